@@ -1,0 +1,1 @@
+"""Self-contained HTML reports: `page` builds them and `figures` draws the plots they share."""
