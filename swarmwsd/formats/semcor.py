@@ -1,5 +1,6 @@
 """SemCor 3.0, as NLTK's downloader leaves it: a zip file or a folder of XML tag files."""
 
+import fnmatch
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -43,8 +44,14 @@ def read_semcor(path: str | Path | None = None) -> Iterator[TaggedDocument]:
     path = Path(path) if path else find_semcor()
     if not (path.is_dir() or zipfile.is_zipfile(path)):
         raise InputError(f"{path} is neither SemCor's folder nor its zip file")
-    root = path if path.is_dir() else zipfile.Path(path)
-    files = sorted(root.rglob("br-*.xml"), key=lambda file: file.name)
+    if path.is_dir():
+        files: list[Path | zipfile.Path] = list(path.rglob("br-*.xml"))
+    else:
+        archive = zipfile.ZipFile(path)
+        files = [
+            zipfile.Path(archive, name) for name in fnmatch.filter(archive.namelist(), "*br-*.xml")
+        ]
+    files.sort(key=lambda file: file.name)
     if not files:
         raise InputError(f"{path} holds no SemCor files (br-*.xml)")
     for file in files:
