@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from swarmwsd.errors import InputError
+from swarmwsd.formats.lmf import read_lmf
 from swarmwsd.formats.samples import Sample, read_pos
 from swarmwsd.formats.tables import Problems, read_table
 from swarmwsd.lexicon import CustomInventory, Entry, Inventory
@@ -15,31 +16,34 @@ from swarmwsd.lexicon.custom import fold
 def read_inventory(path: str | Path) -> CustomInventory:
     """Read a WN-LMF file (`.xml`, `.xml.gz`, `.xml.xz`), or a table of `word` and `sense`.
 
-    A table may also have `gloss`, `pos`, `frequency`, `synset` and `examples` (split at `|`).
+    A table may also have `gloss`, `pos`, `frequency`, `synset`, `examples` and `forms`. The last
+    two are lists, split at `|`; forms also at commas and semicolons.
     """
     if Path(path).name.lower().endswith((".xml", ".xml.gz", ".xml.xz")):
-        from swarmwsd.formats.lmf import read_lmf
-
         return read_lmf(path)
     table = read_table(path, ["word", "sense"])
     if not table.rows:
         raise InputError(f"{table.name} has a header and no senses")
     entries, problems = dict[tuple[str, str], Entry](), Problems(table.name)
-    names = ("word", "sense", "gloss", "pos", "frequency", "synset", "examples")
+    names = ("word", "sense", "gloss", "pos", "frequency", "synset", "examples", "forms")
     for (row, _), *cells in zip(table.rows, *map(table.labels, names), strict=True):
-        word, sense, gloss, pos, frequency, synset, examples = cells
+        word, sense, gloss, pos, frequency, synset, examples, forms = cells
         count = re.fullmatch(r"(\d{0,9})(?:[.,]0{1,2})?", frequency)
         if not word or not sense:
             problems.add(row, f"the {'sense' if word else 'word'} is empty")
         elif not count:
             problems.add(row, "the frequency must be a whole number, with no separators", frequency)
         else:
-            listed = tuple(filter(None, map(str.strip, examples.split("|"))))
-            entry = Entry(word, sense, gloss, read_pos(pos), int(count[1] or 0), synset, listed)
+            lists = _items(examples, "[|]"), _items(forms, "[|,;]")
+            entry = Entry(word, sense, gloss, read_pos(pos), int(count[1] or 0), synset, *lists)
             if entries.setdefault((fold(word), sense), entry)[1:] != entry[1:]:
                 problems.add(row, "an earlier row has this sense", f"{sense!r} of {word!r}")
     problems.check()
     return CustomInventory(entries.values())
+
+
+def _items(cell: str, separator: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, re.split(separator, cell))))
 
 
 def inventory_from_samples(

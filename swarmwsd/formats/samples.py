@@ -24,7 +24,8 @@ SPLITS = {
 _POS = {"name": "n", "auxiliary": "v", "function": ""}
 _POS_NAMES = {"adjective": "a", "adverb": "r"}
 _WHOLE_NUMBER = re.compile(r"\+?(\d{1,9})(?:[.,]0{1,2})?")
-_POSITIONS = re.compile(r"(\d{1,9}) ?[-–] ?(\d{1,9})(?:,.*)?")
+_POSITIONS = re.compile(r"(\d{1,9}) ?- ?(\d{1,9})")
+_ABSENT = "the word is not in its sentence"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,8 @@ class Sample:
     """One use of the dictionary form `word`, at `sentence[start:end]`.
 
     `sense` is empty if the row has no label. `split` is `train`, `dev`, `test` or empty. `row` is
-    the row's number in its file. `ambiguous` says that the span was found, and another would fit.
+    the row's number in its file. `ambiguous` says that the span was found, and is in doubt.
+    `absent` says that the word was not found, and the span is the whole sentence.
     """
 
     sentence: str
@@ -44,6 +46,7 @@ class Sample:
     pos: str = ""
     row: int = 0
     ambiguous: bool = False
+    absent: bool = False
 
     @property
     def form(self) -> str:
@@ -51,7 +54,7 @@ class Sample:
         return self.sentence[self.start : self.end]
 
     def as_sentence(self) -> Sentence:
-        """The sentence with this one target, whose id is the row's number, and without the label."""
+        """The sentence with this one target, whose id is the row's number. It has no label."""
         target = Target(self.start, self.end, self.word, self.pos, str(self.row))
         return Sentence(self.sentence, (target,))
 
@@ -77,7 +80,8 @@ def seen_forms(samples: Iterable[Sample]) -> dict[str, list[str]]:
     """The dictionary words that each written form stood for, as `LookupAnalyzer` takes them."""
     forms: dict[str, dict[str, None]] = {}
     for sample in samples:
-        forms.setdefault(plain(sample.form), {})[sample.word] = None
+        if not sample.absent:
+            forms.setdefault(plain(sample.form), {})[sample.word] = None
     return {form: list(words) for form, words in forms.items()}
 
 
@@ -91,6 +95,7 @@ def read_samples(
     path: str | Path,
     *,
     labelled: bool = True,
+    must_occur: bool = True,
     inventory: Inventory | None = None,
     normalizer: Normalizer | None = None,
 ) -> Samples:
@@ -98,6 +103,7 @@ def read_samples(
 
     If `labelled`, every row needs a sense, and one that the `inventory` has, if given. One
     `InputError` names all the bad rows; one warning names those whose span is in doubt.
+    A row whose word cannot be found is bad if `must_occur`, and otherwise `absent`.
     Sentences come back with accents composed and LF line breaks, and spans count accordingly.
     """
     table = read_table(path, ["sentence", "word", "sense"] if labelled else ["sentence", "word"])
@@ -106,10 +112,11 @@ def read_samples(
     if table.has("start") != table.has("end"):
         raise InputError(f"{table.name} needs both of the columns 'start' and 'end', or neither")
     problems, doubts = Problems(table.name), Problems(table.name)
+    must_occur = must_occur and not table.has("positions")  # RUSSE has rows with no word
     names = ("word", "sense", "split", "pos", "start", "end", "positions")
     columns = zip(table.rows, table.column("sentence"), *map(table.labels, names), strict=True)
     samples, spellings = [], dict[str, str]()
-    for (row, _), written, word, sense, split, pos, *place in columns:
+    for (row, _), written, word, sense, split, pos, first, last, positions in columns:
         word = spellings.setdefault(fold(word), word)
         if split.lower() not in SPLITS:
             problems.add(row, "the split must be train, dev or test", split)
@@ -121,21 +128,21 @@ def read_samples(
         try:
             if not word or not sentence.strip():
                 raise _BadRow(f"the {'sentence' if word else 'word'} is empty", "")
-            given = _given_span(*place)
+            given = _given_span(first, last)
             start, end, doubt = (
                 _checked_span(written, word, given, normalizer)
                 if given
-                else _found_span(sentence, word, normalizer)
+                else _found_span(sentence, word, positions, normalizer)
             )
+            if doubt == _ABSENT and must_occur:
+                raise _BadRow(f"{_ABSENT}; mend it, or give start and end", word)
         except _BadRow as bad:
             problems.add(row, *bad.args)
             continue
         if doubt:
-            doubts.add(row, doubt, f"{sentence[start:end]!r} for {word!r}")
-        split, ambiguous = SPLITS.get(split.lower(), ""), bool(doubt) and not given
-        samples.append(
-            Sample(sentence, word, sense, start, end, split, read_pos(pos), row, ambiguous)
-        )
+            doubts.add(row, doubt, f"{sentence[start:end][:40]!r} for {word!r}")
+        rest = SPLITS.get(split.lower(), ""), read_pos(pos), row, bool(doubt) and not given
+        samples.append(Sample(sentence, word, sense, start, end, *rest, doubt == _ABSENT))
     problems.check()
     if labelled:
         _note_near_labels(samples, doubts)
@@ -171,20 +178,26 @@ def _note_near_labels(samples: list[Sample], doubts: Problems) -> None:
             doubts.add(sample.row, cause, f"{sample.sense!r} and {other!r}")
 
 
-def _given_span(start: str, end: str, positions: str) -> tuple[int, int] | None:
-    if start or end:
-        first, last = _WHOLE_NUMBER.fullmatch(start), _WHOLE_NUMBER.fullmatch(end)
-        if not (first and last):
-            raise _BadRow("start and end must be whole numbers", f"{start!r}, {end!r}")
-        return int(first[1]), int(last[1])
-    match = _POSITIONS.fullmatch(positions)
-    return (int(match[1]), int(match[2])) if match else None
+def _given_span(start: str, end: str) -> tuple[int, int] | None:
+    if not start and not end:
+        return None
+    first, last = _WHOLE_NUMBER.fullmatch(start), _WHOLE_NUMBER.fullmatch(end)
+    if not (first and last):
+        raise _BadRow("start and end must be whole numbers", f"{start!r}, {end!r}")
+    return int(first[1]), int(last[1])
 
 
-def _found_span(sentence: str, word: str, normalizer: Normalizer | None) -> tuple[int, int, str]:
+def _found_span(
+    sentence: str, word: str, positions: str, normalizer: Normalizer | None
+) -> tuple[int, int, str]:
+    """The likeliest span, and any doubt. RUSSE's `positions` are inexact, so they only guide."""
     rated = rate_spans(sentence, word, normalizer)
     if not rated:
-        raise _BadRow("the word is not in its sentence; mend it, or give start and end", word)
+        return len(sentence) - len(sentence.lstrip()), len(sentence.rstrip()), _ABSENT
+    for first, last in _POSITIONS.findall(positions):
+        for _, start, end in rated:
+            if start <= int(last) and int(first) < end:
+                return start, end, ""
     (best, start, end), *others = rated
     if others and others[0][0] >= min(best - 0.03, SURE):
         return start, end, "ambiguous, as the word fits in several places; give start and end"

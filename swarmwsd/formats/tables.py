@@ -51,7 +51,7 @@ class DateCell(str):
 
 @dataclass(frozen=True)
 class Table:
-    """The header as written, and the rows under it that are not empty, each with a cell a column."""
+    """The header as written, and the rows under it that are not empty, all of its width."""
 
     name: str
     columns: tuple[str, ...]

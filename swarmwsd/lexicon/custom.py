@@ -15,7 +15,7 @@ from swarmwsd.lexicon.inventory import Gloss, Glossary, Sense
 class Entry(NamedTuple):
     """One sense of one word. `key` need only be unique within the word.
 
-    Entries with the same non-empty `synset` share a concept.
+    Entries with the same non-empty `synset` share a concept. `forms` lists inflected forms.
     """
 
     lemma: str
@@ -25,6 +25,7 @@ class Entry(NamedTuple):
     frequency: int = 0
     synset: str = ""
     examples: tuple[str, ...] = ()
+    forms: tuple[str, ...] = ()
 
 
 def fold(lemma: str) -> str:
@@ -69,8 +70,8 @@ class CustomInventory:
     def from_json(cls, text: str | bytes) -> "CustomInventory":
         """The inverse of `to_json`."""
         stored = json.loads(text)
-        entries = (Entry._make([*fields[:-1], tuple(fields[-1])]) for fields in stored["entries"])
-        return cls(entries, stored["links"])
+        rows = ([tuple(f) if isinstance(f, list) else f for f in row] for row in stored["entries"])
+        return cls((Entry(*row) for row in rows), stored["links"])
 
     def candidates(self, lemma: str, pos: str = "") -> Sequence[int]:
         rows = self._rows.get(fold(lemma), ())

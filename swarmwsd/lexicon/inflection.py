@@ -7,12 +7,11 @@ ending, a changed ending, an added prefix, a vowel that changes or drops.
 import re
 import unicodedata
 from functools import lru_cache
-from os.path import commonprefix
 
 import regex
 
 from swarmwsd.lexicon.wordnet import load_wordnet
-from swarmwsd.text.normalize import Normalizer, plain
+from swarmwsd.text.normalize import Normalizer
 from swarmwsd.text.words import split_words
 
 SURE = 0.7
@@ -97,11 +96,17 @@ def _bare(form: str) -> str:
     return regex.sub(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]", "", letters)
 
 
+def _shared(one: str, other: str) -> int:
+    """The length of the common beginning."""
+    shorter = min(len(one), len(other))
+    return next((i for i in range(shorter) if one[i] != other[i]), shorter)
+
+
 def _by_letters(token: str, word: str) -> float:
     if token == word:
         return 0.95
     stem = _INFINITIVE.sub("", word)
-    shared = len(commonprefix([token, word]))
+    shared = _shared(token, word)
     lost, added = max(0, len(stem) - shared), len(token) - shared
     if lost == 0 and (shared > 2 or added <= 3 * (shared - 1)):
         return max(0.9 - 0.06 * added, 0.6 - 0.01 * added, 0.3)
@@ -114,7 +119,7 @@ def _by_letters(token: str, word: str) -> float:
         return max(0.5 - 0.06 * lost - 0.01 * added, 0.2)
     if len(word) >= 3 and word in token and len(token) <= 2 * len(word) + 2:
         return max(0.45 - 0.02 * (len(token) - len(word)), 0.2)
-    ending = len(commonprefix([token[::-1], word[::-1]]))
+    ending = _shared(token[::-1], word[::-1])
     if ending >= 3 and max(len(word), len(token)) - ending <= 2 and len(word) >= 5:
         return 0.25
     return 0.0

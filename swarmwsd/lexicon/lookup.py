@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 import regex
 
 from swarmwsd.errors import InputError
-from swarmwsd.lexicon.custom import fold
+from swarmwsd.lexicon.custom import CustomInventory, fold
 from swarmwsd.lexicon.inflection import SURE, UNSPACED, likeness
 from swarmwsd.lexicon.inventory import Inventory
 from swarmwsd.text import Document, Sentence, Skipped, Target, Word
@@ -42,8 +42,9 @@ class LookupAnalyzer:
     A word is looked up as written, as a form seen in training, and by the user's affix rules; a
     lemmatiser's answer, when there is one, is tried first. The longest multiword wins.
 
-    >>> from swarmwsd.lexicon import CustomInventory, Entry
-    >>> analyzer = LookupAnalyzer(CustomInventory([Entry("doki", "horse")]), forms={"dawaki": ["doki"]})
+    >>> from swarmwsd.lexicon import Entry
+    >>> inventory = CustomInventory([Entry("doki", "horse")])
+    >>> analyzer = LookupAnalyzer(inventory, forms={"dawaki": ["doki"]})
     >>> [sentence] = analyzer.analyze(Document((Sentence("Dawaki biyu"),)))
     >>> sentence.targets[0].lemma, sentence.skipped[0].reason
     ('doki', 'not in the inventory')
@@ -72,6 +73,9 @@ class LookupAnalyzer:
         for form, words in self.forms.items():
             for word in filter(inventory.candidates, words):
                 self._learn(self._key(form), word)
+        for entry in inventory.entries if isinstance(inventory, CustomInventory) else ():
+            for form in entry.forms:
+                self._learn(self._key(form), entry.lemma)
         self._parts, self._beginnings = set(self._lemmas), set[str]()
         self._by_start: dict[str, list[str]] = {}
         for key in self._lemmas:
