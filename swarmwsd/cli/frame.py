@@ -99,8 +99,9 @@ def _describe(error: BaseException) -> str:
 
 
 def _say(kind: str, message: object) -> None:
-    text = " ".join(line.strip() for line in str(message).splitlines())
-    print(f"swarmwsd: {kind}: {text}", file=sys.stderr)
+    lines = [line.strip() for line in str(message).splitlines()]
+    joint = "\n  " if kind == "error" else " "  # an error may list a table's faults, one a line
+    print(f"swarmwsd: {kind}: {joint.join(lines)}", file=sys.stderr)
 
 
 def _finish(status: int) -> int:

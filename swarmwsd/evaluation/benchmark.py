@@ -89,7 +89,7 @@ def evaluate(
     gold = find_gold(Path(data)) if gold is None else gold
     source = str(gold) if isinstance(gold, str | Path) else "the gold keys"
     gold = read_keys(gold) if isinstance(gold, str | Path) else gold
-    targets = _targets(documents, gold, str(data), source)
+    targets = labelled_targets(documents, gold, str(data), source)
     unknown_gold = check_gold(gold, system.inventory, source=source)
 
     plain = [plain_text(document) for document in documents] if raw else []
@@ -140,7 +140,9 @@ def find_gold(data: Path) -> Path:
     return gold
 
 
-def _targets(documents: list[Document], gold: Keys, data: str, source: str) -> dict[str, Target]:
+def labelled_targets(
+    documents: list[Document], gold: Keys, data: str, source: str
+) -> dict[str, Target]:
     """The instances by id, once it is clear that the gold keys belong to them."""
     targets: dict[str, Target] = {}
     for document in documents:
