@@ -12,9 +12,8 @@ from numpy.typing import ArrayLike
 from swarmwsd.errors import InputError
 from swarmwsd.search.engine import Search
 from swarmwsd.search.objectives import (
-    FunctionObjective,
     Objective,
-    PairwiseObjective,
+    as_objective,
     check_population,
 )
 from swarmwsd.search.optimizers import Optimizer
@@ -107,13 +106,7 @@ def maximize(
     """
     optimizer = get_optimizer(optimizer, **parameters)
     limits = Limits(max_evaluations, max_iterations, max_seconds, stagnation)
-    if not isinstance(objective, PairwiseObjective | FunctionObjective):
-        if not (callable(objective) and hasattr(objective, "sizes")):
-            raise InputError(
-                "objective must be a PairwiseObjective or FunctionObjective(function, sizes), "
-                f"not {type(objective).__name__}"
-            )
-        objective = FunctionObjective(objective, objective.sizes)
+    objective = as_objective(objective)
     if callback is not None and not callable(callback):
         raise InputError(f"callback must be a function, not {callback!r}")
     starts = None if start is None else check_population(start, objective.sizes, "start")

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from swarmwsd.errors import InputError, LimitError
 from swarmwsd.search.kernels import state as core
 from swarmwsd.search.kernels.jit import launch
+from swarmwsd.search.kernels.variation import as_columns
 from swarmwsd.search.objectives import (
     FunctionObjective,
     PairwiseObjective,
@@ -91,7 +92,8 @@ class Search:
         self._diversity: list[float] | None = [] if diversity else None
         self._reported = -1
         self._flushed: list[tuple[np.ndarray, np.ndarray]] = []
-        self._began = self._stage_began = self._polled = time.perf_counter()
+        self._began = self._polled = time.perf_counter()
+        self.stage_origin = (0, 0, self._began)  # evaluations, iterations and clock at `run`
         self._seconds = math.inf
         self._poll_every = 16
         book = self._book = self.state.ledger[0]
@@ -151,7 +153,7 @@ class Search:
         """Score and count a population (n, d). Rows past the end of the budget get -inf."""
         columns = self._columns(population)
         fitness = np.empty(columns.shape[1])
-        launch(core.evaluate, self.state, columns, fitness, small=columns.size < 32)
+        launch(core.evaluate, self.state, columns, fitness)
         return fitness
 
     def proceed(self, population: ArrayLike | None = None) -> bool:
@@ -161,8 +163,18 @@ class Search:
         return bool(launch(core.proceed, self.state.ledger, self._columns(population)))
 
     def _columns(self, population: ArrayLike) -> np.ndarray:
-        rows = check_population(population, self.sizes, "population")
-        return np.array(rows.T, np.uint32, order="C")
+        return as_columns(check_population(population, self.sizes, "population"))
+
+    def submit(self, solution: np.ndarray) -> bool:
+        """Score and count one solution (d,) without a kernel. False if the budget is spent."""
+        paid = core.spend(self.state.ledger, 1)
+        if paid:
+            core.offer(self.state, solution, self.objective(solution)[0], self.evaluations)
+        return paid
+
+    def shuffled_candidates(self) -> np.ndarray:
+        """Each variable's values in random order, end to end, (S,)."""
+        return np.concatenate([self.rng.permutation(size) for size in self.sizes])
 
     def allocate(self, count: int, size: int) -> np.ndarray:
         """Room for `count` populations of `size` as the kernels hold them, (count, d, size)."""
@@ -190,12 +202,12 @@ class Search:
         book["max_iterations"] = _after(iterations, limits.max_iterations)
         book["stagnation"] = _after(0, limits.stagnation)
         book["period"] = 0 if limits.budgeted else optimizer.default_limits.max_iterations or 50
-        self._stage_began = time.perf_counter()
+        self.stage_origin = (evaluations, iterations, time.perf_counter())
         self._seconds = math.inf if limits.max_seconds is None else limits.max_seconds
         self._poll_every = 100_000 if limits.max_seconds is None else 1
         book["next_poll"] = evaluations + self._poll_every
         if self.state.offsets[-1] == len(self.sizes):  # there is only one solution
-            self.evaluate(self.sizes - 1)
+            self.submit(self.sizes - 1)
             self.proven = True
             return
         if start is not None:
@@ -234,7 +246,7 @@ class Search:
             self._poll_every = max(1, self._poll_every // 2)
         self._polled = now
         book["next_poll"] = book["evaluations"] + self._poll_every
-        elapsed = now - self._stage_began
+        elapsed = now - self.stage_origin[2]
         book["clock"] = elapsed / self._seconds if elapsed < self._seconds else 1.0
         if elapsed >= self._seconds and not book["stop"]:
             book["stop"] = core.TIME

@@ -169,6 +169,18 @@ class PairwiseObjective:
         return fitness
 
 
+def as_objective(objective: Objective) -> PairwiseObjective | FunctionObjective:
+    """Return one of the two kinds that the engine runs, wrapping a user's own class."""
+    if isinstance(objective, PairwiseObjective | FunctionObjective):
+        return objective
+    if not (callable(objective) and hasattr(objective, "sizes")):
+        raise InputError(
+            "objective must be a PairwiseObjective or FunctionObjective(function, sizes), "
+            f"not {type(objective).__name__}"
+        )
+    return FunctionObjective(objective, objective.sizes)
+
+
 def _looks_sound(table: np.ndarray) -> bool:
     """Test for finite and symmetric without the cache misses of transposing a large table."""
     with np.errstate(all="ignore"):

@@ -6,7 +6,7 @@ import numpy as np
 
 from swarmwsd.search.kernels.jit import kernel
 from swarmwsd.search.kernels.rng import below
-from swarmwsd.search.kernels.state import ROUNDING, State, copy, spend
+from swarmwsd.search.kernels.state import ROUNDING, State, copy
 from swarmwsd.search.kernels.walk import Walker, ascend, look, move, place, settle
 
 GROUP_LIMIT = 64

@@ -4,7 +4,17 @@ import numpy as np
 
 from swarmwsd.search.kernels.jit import kernel
 from swarmwsd.search.kernels.rng import bits, fraction, pick, reserve
-from swarmwsd.search.kernels.state import State, copy, evaluate
+from swarmwsd.search.kernels.state import State, evaluate
+
+
+def as_columns(rows: np.ndarray) -> np.ndarray:
+    """Copy a population (n, d) into the kernels' layout."""
+    return np.array(rows.T, np.uint32, order="C")
+
+
+def as_rows(columns: np.ndarray) -> np.ndarray:
+    """Copy a population out of the kernels' layout, as int64 (n, d)."""
+    return np.array(columns.T, np.int64, order="C")
 
 
 @kernel
@@ -47,28 +57,34 @@ def repeat(solution: np.ndarray, population: np.ndarray) -> None:
 
 
 @kernel
-def breed(a: np.ndarray, b: np.ndarray, interleave: bool, children: np.ndarray) -> None:
-    """Write both children of each pair side by side, (d, 2n).
+def cross(
+    state: State,
+    a: np.ndarray,
+    b: np.ndarray,
+    interleave: bool,
+    children: np.ndarray,
+    fitness: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """Score both children of each pair, (d, 2n), and keep the fitter in `out` and `fitness[:n]`.
 
-    The first takes the first half of its variables from `a`, or the even ones if `interleave`.
+    The first child takes the first half of its variables from `a`, or the even ones if
+    `interleave`. `out` may be `a` or `b`.
     """
     d, n = a.shape
     for i in range(d):
         straight = i % 2 == 0 if interleave else i < d // 2
-        copy(a[i], children[i, 0 if straight else n :])
-        copy(b[i], children[i, n if straight else 0 :])
-
-
-@kernel
-def keep_fitter(children: np.ndarray, fitness: np.ndarray, out: np.ndarray) -> None:
-    """Of each two children from `breed`, put the fitter in `out` and its fitness in the first n."""
-    d, n = out.shape
+        one, other = (a[i], b[i]) if straight else (b[i], a[i])
+        first, second = children[i], children[i, n:]
+        for r in range(n):
+            first[r], second[r] = one[r], other[r]
+    evaluate(state, children, fitness)
     rival = fitness[n:]
     for i in range(d):
         first, second, kept = children[i], children[i, n:], out[i]
         for r in range(n):
-            one, other = first[r], second[r]
-            kept[r] = other if rival[r] > fitness[r] else one
+            holder, challenger = first[r], second[r]
+            kept[r] = challenger if rival[r] > fitness[r] else holder
     for r in range(n):
         fitness[r] = max(fitness[r], rival[r])
 

@@ -6,10 +6,16 @@ from typing import ClassVar
 import numpy as np
 
 from swarmwsd.search.engine import Search
-from swarmwsd.search.kernels.jit import kernel, launch
+from swarmwsd.search.kernels.jit import launch
 from swarmwsd.search.kernels.rng import bits, pick, reserve, sigmoid, uniform
-from swarmwsd.search.kernels.state import State, evaluate, proceed, progress
-from swarmwsd.search.kernels.variation import breed, fittest, keep_fitter, populate, redraw, repeat
+from swarmwsd.search.kernels.state import State, proceed, progress
+from swarmwsd.search.kernels.variation import (
+    cross,
+    fittest,
+    populate,
+    redraw,
+    repeat,
+)
 from swarmwsd.search.optimizers import Optimizer
 from swarmwsd.search.settings import Limits, parameter
 
@@ -36,22 +42,6 @@ class DRSO(Optimizer):
         launch(_swarm, search.state, rats, leaders, chase, children, np.empty(2 * n), quota)
 
 
-@kernel
-def _cross(
-    state: State,
-    a: np.ndarray,
-    b: np.ndarray,
-    interleave: bool,
-    children: np.ndarray,
-    fitness: np.ndarray,
-    out: np.ndarray,
-) -> None:
-    """out = a ⊖ b if `interleave`, else a ⊕ b."""
-    breed(a, b, interleave, children)
-    evaluate(state, children, fitness)
-    keep_fitter(children, fitness, out)
-
-
 def _swarm(
     state: State,
     rats: np.ndarray,
@@ -71,7 +61,7 @@ def _swarm(
             leading = fitness[winner]
             repeat(rats[:, winner], leaders)
 
-        _cross(state, leaders, rats, True, children, fitness, chase)
+        cross(state, leaders, rats, True, children, fitness, chase)
         base = reserve(state.rng, n)
         for r in range(n):
             quota[r] = int(_C_SHARES[pick(bits(base, r), len(_C_SHARES))] * d + 0.5)
@@ -82,5 +72,5 @@ def _swarm(
             quota[r] = int(a_share * d + 0.5)
         redraw(state.rng, state.offsets, quota, rats)
 
-        _cross(state, rats, chase, False, children, fitness, chase)  # Eq. 5
-        _cross(state, leaders, chase, True, children, fitness, rats)  # Eq. 6
+        cross(state, rats, chase, False, children, fitness, chase)  # Eq. 5
+        cross(state, leaders, chase, True, children, fitness, rats)  # Eq. 6

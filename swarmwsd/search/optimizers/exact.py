@@ -81,10 +81,9 @@ class Exact(Optimizer):
         )
         if not finished and search.stop is None:
             raise self._refusal(d)
-        if (chosen != before).any():
-            incumbent[variables] = kept[chosen]
-            search.evaluate(incumbent - state.offsets[:-1])
-        search.proven = bool(finished)
+        incumbent[variables] = kept[chosen]
+        recorded = (chosen == before).all() or search.submit(incumbent - state.offsets[:-1])
+        search.proven = bool(finished and recorded)
 
     def _refusal(self, variables: int) -> LimitError:
         return LimitError(
@@ -104,7 +103,7 @@ def _enumerate(search: Search) -> None:
     total = int(sizes.prod())
     strides = total // sizes.cumprod()
     # Renaming the candidates at random keeps ties from going to candidate 0.
-    names = np.concatenate([search.rng.permutation(size) for size in sizes])
+    names = search.shuffled_candidates()
     for first in range(0, total, 4096):
         numbers = np.arange(first, min(first + 4096, total))[:, None]
         fitness = search.evaluate(names[numbers // strides % sizes + search.state.offsets[:-1]])
