@@ -85,7 +85,7 @@ def _entry(word: Any, sense: Any, synsets: Mapping[str, Any]) -> Entry:
 
 
 def _links(words: Sequence[Any], synsets: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
-    """Relations between synsets. Of two inverse names, such as hypernym and hyponym, one is kept."""
+    """Relations between synsets. Of two inverses, such as hypernym and hyponym, one is kept."""
     inverses = require("wn.constants", "tables").REVERSE_RELATIONS
     senses = [sense for word in words for sense in word.get("senses", ())]
     synset_of = {id: id for id in synsets} | {sense["id"]: sense["synset"] for sense in senses}

@@ -132,7 +132,7 @@ def read_samples(
             start, end, doubt = (
                 _checked_span(written, word, given, normalizer)
                 if given
-                else _found_span(sentence, word, positions, normalizer)
+                else locate(sentence, word, normalizer, positions)
             )
             if doubt == _ABSENT and must_occur:
                 raise _BadRow(f"{_ABSENT}; mend it, or give start and end", word)
@@ -187,10 +187,16 @@ def _given_span(start: str, end: str) -> tuple[int, int] | None:
     return int(first[1]), int(last[1])
 
 
-def _found_span(
-    sentence: str, word: str, positions: str, normalizer: Normalizer | None
+def locate(
+    sentence: str, word: str, normalizer: Normalizer | None = None, positions: str = ""
 ) -> tuple[int, int, str]:
-    """The likeliest span, and any doubt. RUSSE's `positions` are inexact, so they only guide."""
+    """The likeliest span of `word`, and the reason to doubt it, if any.
+
+    `positions` lists rough spans as RUSSE does, such as `0-5,17-22`.
+
+    >>> locate("Она стояла у старого замка.", "замок")
+    (21, 26, '')
+    """
     rated = rate_spans(sentence, word, normalizer)
     if not rated:
         return len(sentence) - len(sentence.lstrip()), len(sentence.rstrip()), _ABSENT

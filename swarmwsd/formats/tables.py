@@ -63,9 +63,8 @@ class Table:
 
     def index(self, name: str) -> int:
         """The place of the one column with this name."""
+        _check_header(self.name, self.columns, [name])
         places = _places(self.columns, name)
-        if not places:
-            raise _missing(self.name, [name], self.columns)
         if len(places) > 1:
             raise InputError(f"{self.name} has {len(places)} columns named {name!r}; keep one")
         return places[0]
@@ -130,7 +129,10 @@ def is_table(path: str | Path) -> bool:
 
 
 def read_table(path: str | Path, required: Sequence[str]) -> Table:
-    """The table in a file. Its header is the first row that names the `required` columns."""
+    """The table in a file. Its header is the first row that names the `required` columns.
+
+    With none required, it is the first row that has more than one cell.
+    """
     name, suffix = str(path), Path(path).suffix.lower()
     if suffix in OTHER_SPREADSHEETS:
         raise InputError(f"{name}: {suffix} files cannot be read; save it as .xlsx or CSV")
@@ -167,12 +169,12 @@ def _ranges(numbers: Iterable[int]) -> list[str]:
     return [str(first) if first == last else f"{first}-{last}" for first, last in runs]
 
 
-def _missing(name: str, required: Sequence[str], header: Sequence[str]) -> InputError:
+def _check_header(name: str, header: Sequence[str], required: Sequence[str]) -> None:
     if not header:
-        return InputError(f"{name} is empty; it needs the columns: {', '.join(required)}")
-    lacking = " or ".join(repr(column) for column in required if not _places(header, column))
-    found = ", ".join(repr(cell[:40]) for cell in header[:20])
-    return InputError(f"{name} has no column {lacking}; its header row holds: {found}")
+        raise InputError(f"{name} is empty")
+    if lacking := " or ".join(repr(column) for column in required if not _places(header, column)):
+        found = ", ".join(repr(cell[:40]) for cell in header[:20])
+        raise InputError(f"{name} has no column {lacking}; its header row holds: {found}")
 
 
 def _too_large(name: str) -> LimitError:
@@ -203,7 +205,7 @@ def _header(rows: Iterable[Row], required: Sequence[str]) -> Row:
     best = Row(0, ())
     for row in islice(rows, HEADER_ROWS):
         found, width = _fit(row.cells, required)
-        if found == len(required):
+        if found == len(required) and (required or width > 1):
             return row
         most, widest = _fit(best.cells, required)
         if (found, min(width, 2)) > (most, min(widest, 2)):
@@ -214,8 +216,7 @@ def _header(rows: Iterable[Row], required: Sequence[str]) -> Row:
 def _table(name: str, rows: Iterator[Row], required: Sequence[str], *, ragged: bool) -> Table:
     """Cells beyond the header get a nameless column if `ragged`; otherwise they are an error."""
     header = _header(rows, required).cells
-    if _fit(header, required)[0] < len(required):
-        raise _missing(name, required, header)
+    _check_header(name, header, required)
     body, width, problems = [], len(header), Problems(name)
     for row in rows:
         if any(map(str.strip, row.cells[width:])):
@@ -299,8 +300,7 @@ def _json_lines(name: str, lines: list[str], required: Sequence[str]) -> Table:
     header = tuple(columns.values())
     rows = [Row(n, tuple(record.get(key, "") for key in header)) for n, record in records]
     filled = (row for row in rows if any(map(str.strip, row.cells)))
-    if _fit(header, required)[0] < len(required):
-        raise _missing(name, required, header)
+    _check_header(name, header, required)
     return Table(name, header, list(filled))
 
 

@@ -10,7 +10,14 @@ import regex
 
 from swarmwsd.errors import InputError
 from swarmwsd.lexicon.custom import CustomInventory, fold
-from swarmwsd.lexicon.inflection import SURE, UNSPACED, likeness
+from swarmwsd.lexicon.inflection import (
+    SURE,
+    UNSPACED,
+    english_lemmas,
+    likeness,
+    looks_english,
+    shared_length,
+)
 from swarmwsd.lexicon.inventory import Inventory
 from swarmwsd.text import Document, Sentence, Skipped, Target, Word
 from swarmwsd.text.normalize import Normalizer
@@ -18,6 +25,8 @@ from swarmwsd.text.words import split_words, word_tag
 
 _POS = {"n": "n", "name": "n", "v": "v", "auxiliary": "v", "a": "a", "r": "r"}
 _JOINERS = frozenset(["", *"-‐‑_'’"])
+_MARK = regex.compile(r"[\p{P}\p{S}]")
+_SHORTEST_STEM, _LONGEST_ENDING = 3, 8
 _PIECE = regex.compile(rf"(?={UNSPACED.pattern})\X|(?:(?!{UNSPACED.pattern}).)+")
 
 
@@ -39,8 +48,9 @@ class _Token(NamedTuple):
 class LookupAnalyzer:
     """The `Analyzer` for any inventory but WordNet.
 
-    A word is looked up as written, as a form seen in training, and by the user's affix rules; a
-    lemmatiser's answer, when there is one, is tried first. The longest multiword wins.
+    A word is looked up as written, as a known form, by the user's affix rules, as an English
+    inflection, and by the endings that known forms share. A lemmatiser's answer comes before all
+    of these. The longest multiword wins.
 
     >>> from swarmwsd.lexicon import Entry
     >>> inventory = CustomInventory([Entry("doki", "horse")])
@@ -83,6 +93,7 @@ class LookupAnalyzer:
             self._parts.update(parts)
             self._beginnings.update(" ".join(parts[:n]) for n in range(1, len(parts)))
             self._by_start.setdefault(key[:2], []).append(key)
+        self._endings = _shared_endings(self._seen)
         self._readings = lru_cache(1 << 16)(self._find_readings)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -103,9 +114,11 @@ class LookupAnalyzer:
 
     def analyze(self, document: Document) -> list[Sentence]:
         """The document's sentences, each with its targets and the reason for each skipped word."""
-        sentences = document.sentences
+        work = [(s, self._tokens(s.text, s.words)) for s in document.sentences]
+        if self.lemmatizer is not None and any(tokens for _, tokens in work):
+            self._lemmatize(self.lemmatizer, [pair for pair in work if pair[1]])
         analysed = []
-        for sentence, tokens in zip(sentences, self._tokens(sentences), strict=True):
+        for sentence, tokens in work:
             if sentence.targets is None:
                 analysed.append(self._find_targets(sentence, tokens))
             else:
@@ -127,34 +140,43 @@ class LookupAnalyzer:
         parts = [word[start:end] for start, end, _ in _split(word)] or [word]
         return " ".join(map(self.normalizer.spelling, parts))
 
-    def _find_readings(self, written: str) -> tuple[str, ...]:
+    def _find_readings(self, written: str, english: bool = False) -> tuple[str, ...]:
         key = self._key(written)
         _, *stems = self.normalizer.stems(key)
-        seen = [word for form in stems for word in self._seen.get(form, ())]
-        found = dict.fromkeys([key, *self._seen.get(key, ()), *stems, *seen])
-        return tuple(reading for reading in found if reading in self._parts)
+        found = [key, *self._seen.get(key, ()), *stems]
+        found += (word for stem in stems for word in self._seen.get(stem, ()))
+        if english and key.isascii():
+            found += english_lemmas(key)
+        for cut in range(min(len(key) - _SHORTEST_STEM, _LONGEST_ENDING) + 1):
+            stem, ending = key[: len(key) - cut], key[len(key) - cut :]
+            found += (stem + base for base in self._endings.get(ending, ()))
+        return tuple(reading for reading in dict.fromkeys(found) if reading in self._parts)
 
-    def _tokens(self, sentences: Sequence[Sentence]) -> list[list[_Token]]:
-        words = [_split(s.text) if s.words is None else s.words for s in sentences]
-        written = [
-            [sentence.text[start:end] for start, end, _ in found]
-            for sentence, found in zip(sentences, words, strict=True)
+    def _tokens(self, text: str, words: Sequence[Word] | None = None) -> list[_Token]:
+        english = looks_english(text)
+        return [
+            _Token(start, end, tag, self._readings(text[start:end], english))
+            for start, end, tag in (_split(text) if words is None else words)
         ]
-        tokens = [
-            [_Token(*word, self._readings(form)) for word, form in zip(*both, strict=True)]
-            for both in zip(words, written, strict=True)
-        ]
-        if self.lemmatizer is None:
-            return tokens
-        filled = [found for found in tokens if found]
-        analyses = self.lemmatizer.lemmatize([forms for forms in written if forms])
-        if list(map(len, analyses)) != list(map(len, filled)):
+
+    def _lemmatize(self, lemmatizer: Lemmatizer, work: list[tuple[Sentence, list[_Token]]]) -> None:
+        """Put the lemmatiser's answers into the tokens. It sees the punctuation between them."""
+        spans, forms = [], []
+        for sentence, tokens in work:
+            marks = _MARK.finditer(sentence.text) if sentence.words is None else ()
+            inside = {at for token in tokens for at in range(token.start, token.end)}
+            found = [(token.start, token.end, i) for i, token in enumerate(tokens)]
+            found += [(*mark.span(), -1) for mark in marks if mark.start() not in inside]
+            spans.append(sorted(found))
+            forms.append([sentence.text[start:end] for start, end, _ in spans[-1]])
+        answers = lemmatizer.lemmatize(forms)
+        if list(map(len, answers)) != list(map(len, forms)):
             raise InputError("the lemmatiser must give one (lemma, tag) for each token")
-        for found, analysis in zip(filled, analyses, strict=True):
-            for i, (token, (lemma, tag)) in enumerate(zip(found, analysis, strict=True)):
-                readings = (*self._readings(lemma or ""), *token.readings)
-                found[i] = token._replace(readings=readings, guess=word_tag(tag))
-        return tokens
+        for (_, tokens), places, answer in zip(work, spans, answers, strict=True):
+            for (_, _, i), (lemma, tag) in zip(places, answer, strict=True):
+                if i >= 0:
+                    readings = (self._key(lemma or ""), *tokens[i].readings)
+                    tokens[i] = tokens[i]._replace(readings=readings, guess=word_tag(tag))
 
     def _longest(self, text: str, tokens: Sequence[_Token], first: int) -> tuple[int, list[str]]:
         """The last token of the longest entry that begins at `first`, and the lemmas that fit."""
@@ -213,8 +235,7 @@ class LookupAnalyzer:
         written = target.lemma or text[target.start : target.end]
         inside = [t for t in tokens if target.start <= t.start and t.end <= target.end]
         if target.lemma or not inside or text[inside[0].start : inside[-1].end] != written:
-            inside = [_Token(*w, self._readings(written[w.start : w.end])) for w in _split(written)]
-            text = written
+            text, inside = written, self._tokens(written)
         last, lemmas = self._longest(text, inside, 0) if inside else (0, [])
         if last + 1 < len(inside):
             lemmas = []
@@ -231,6 +252,21 @@ class LookupAnalyzer:
         near = [other for other in self._by_start.get(key[:2], ()) if " " not in other + key]
         best = max(near, key=lambda other: (likeness(key, other), len(other)), default="")
         return self._lemmas[best] if best and likeness(key, best) >= SURE else []
+
+
+def _shared_endings(seen: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    """For each ending of a form, the dictionary endings that it stood for in several words."""
+    words: dict[tuple[str, str], set[str]] = {}
+    for form, bases in seen.items():
+        for base in bases:
+            stem = shared_length(form, base)
+            if stem >= _SHORTEST_STEM and form != base:
+                words.setdefault((form[stem:], base[stem:]), set()).add(base)
+    endings: dict[str, list[str]] = {}
+    for ending, base in sorted(words, key=lambda pair: -len(words[pair])):
+        if len(words[ending, base]) > 1:
+            endings.setdefault(ending, []).append(base)
+    return endings
 
 
 def _guess(tokens: Sequence[_Token]) -> str:
