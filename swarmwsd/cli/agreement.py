@@ -25,7 +25,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from swarmwsd.evaluation.agreement import agreement
-    from swarmwsd.formats.tables import Problems, read_table
+    from swarmwsd.formats.problems import Problems
+    from swarmwsd.formats.tables import read_table
     from swarmwsd.lexicon.custom import fold
 
     table = read_table(args.table, args.columns)

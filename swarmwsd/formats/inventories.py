@@ -7,10 +7,13 @@ from pathlib import Path
 
 from swarmwsd.errors import InputError
 from swarmwsd.formats.lmf import read_lmf
+from swarmwsd.formats.problems import Problems
 from swarmwsd.formats.samples import Sample, read_pos
-from swarmwsd.formats.tables import Problems, read_table
+from swarmwsd.formats.tables import read_table
 from swarmwsd.lexicon import CustomInventory, Entry, Inventory
 from swarmwsd.lexicon.custom import fold
+
+_COUNT = re.compile(r"(\d{0,9}|\d{1,3}(?:[ ,.]\d{3}){1,2})(?:[.,]0{1,2})?")
 
 
 def read_inventory(path: str | Path) -> CustomInventory:
@@ -21,24 +24,28 @@ def read_inventory(path: str | Path) -> CustomInventory:
     """
     if Path(path).name.lower().endswith((".xml", ".xml.gz", ".xml.xz")):
         return read_lmf(path)
-    table = read_table(path, ["word", "sense"])
+    table = read_table(path, ["word", "sense"], telling="gloss")
     if not table.rows:
         raise InputError(f"{table.name} has a header and no senses")
     entries, problems = dict[tuple[str, str], Entry](), Problems(table.name)
     names = ("word", "sense", "gloss", "pos", "frequency", "synset", "examples", "forms")
     for (row, _), *cells in zip(table.rows, *map(table.labels, names), strict=True):
         word, sense, gloss, pos, frequency, synset, examples, forms = cells
-        count = re.fullmatch(r"(\d{0,9})(?:[.,]0{1,2})?", frequency)
+        count = _COUNT.fullmatch(frequency)
         if not word or not sense:
             problems.add(row, f"the {'sense' if word else 'word'} is empty")
         elif not count:
-            problems.add(row, "the frequency must be a whole number, with no separators", frequency)
+            problems.add(row, "the frequency must be a whole number", frequency)
         else:
+            times = int(re.sub(r"\D", "", count[1]) or 0)
             lists = _items(examples, "[|]"), _items(forms, "[|,;]")
-            entry = Entry(word, sense, gloss, read_pos(pos), int(count[1] or 0), synset, *lists)
+            entry = Entry(word, sense, gloss, read_pos(pos), times, synset, *lists)
             if entries.setdefault((fold(word), sense), entry)[1:] != entry[1:]:
                 problems.add(row, "an earlier row has this sense", f"{sense!r} of {word!r}")
     problems.check()
+    words = zip(table.rows, table.labels("word"), strict=True)
+    problems.add_lookalikes("words", ((row.number, "", fold(word)) for row, word in words))
+    problems.warn()
     return CustomInventory(entries.values())
 
 

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from swarmwsd.errors import InputError
-from swarmwsd.formats.tables import Problems, clean_label, read_table
+from swarmwsd.formats.problems import Problems
+from swarmwsd.formats.tables import clean_label, read_table
 from swarmwsd.formats.text import read_lines
+from swarmwsd.text import Word
 from swarmwsd.text.normalize import Affix, Normalizer, plain
+from swarmwsd.text.words import split_words
 
 _SEPARATOR = re.compile(r"[\s,;]+")
 
@@ -43,7 +46,7 @@ def _variants(path: str | Path) -> dict[str, str]:
     columns = (map(plain, table.labels(name)) for name in ("variant", "standard"))
     rows = list(zip(table.rows, *columns, strict=True))
     for row, variant, standard in rows:
-        if len(variant.split()) != 1 or len(standard.split()) != 1:
+        if not all(split_words(word) == [Word(0, len(word))] for word in (variant, standard)):
             problems.add(row.number, "the variant and the standard must be one word each")
         elif variants.setdefault(variant, standard) != standard:
             problems.add(row.number, "the variant already has another standard", variant)

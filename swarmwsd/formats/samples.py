@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from swarmwsd.errors import InputError
-from swarmwsd.formats.tables import Problems, Table, read_table
+from swarmwsd.formats.problems import Problems
+from swarmwsd.formats.tables import Table, read_table
 from swarmwsd.lexicon import Inventory
 from swarmwsd.lexicon.custom import fold
 from swarmwsd.lexicon.inflection import SURE, UNSPACED, rate_spans
@@ -104,7 +105,7 @@ def read_samples(
     If `labelled`, every row needs a sense, and one that the `inventory` has, if given. One
     `InputError` names all the bad rows; one warning names those whose span is in doubt.
     A row whose word cannot be found is bad if `must_occur`, and otherwise `absent`.
-    Sentences come back with accents composed and LF line breaks, and spans count accordingly.
+    Sentences come back with accents composed, plain spaces and LF line breaks; spans follow.
     """
     table = read_table(path, ["sentence", "word", "sense"] if labelled else ["sentence", "word"])
     if not table.rows:
@@ -118,7 +119,8 @@ def read_samples(
     samples, spellings = [], dict[str, str]()
     for (row, _), written, word, sense, split, pos, first, last, positions in columns:
         word = spellings.setdefault(fold(word), word)
-        if split.lower() not in SPLITS:
+        part = SPLITS.get(unicodedata.normalize("NFKC", split).lower().rstrip("."))
+        if labelled and part is None:
             problems.add(row, "the split must be train, dev or test", split)
         if labelled and not sense:
             problems.add(row, "the sense is empty")
@@ -141,17 +143,18 @@ def read_samples(
             continue
         if doubt:
             doubts.add(row, doubt, f"{sentence[start:end][:40]!r} for {word!r}")
-        rest = SPLITS.get(split.lower(), ""), read_pos(pos), row, bool(doubt) and not given
+        rest = part or "", read_pos(pos), row, bool(doubt) and not given
         samples.append(Sample(sentence, word, sense, start, end, *rest, doubt == _ABSENT))
     problems.check()
+    doubts.add_lookalikes("words", ((s.row, "", s.word) for s in samples))
     if labelled:
-        _note_near_labels(samples, doubts)
+        doubts.add_lookalikes("senses", ((s.row, s.word, s.sense) for s in samples))
     doubts.warn()
     return Samples(samples, table)
 
 
 def _tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", text).replace("\r\n", "\n")
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\u00a0", " ")
 
 
 def _known_sense(word: str, sense: str, inventory: Inventory, problems: Problems, row: int) -> str:
@@ -167,15 +170,6 @@ def _known_sense(word: str, sense: str, inventory: Inventory, problems: Problems
     else:
         problems.add(row, "the word is not in the inventory", word)
     return sense
-
-
-def _note_near_labels(samples: list[Sample], doubts: Problems) -> None:
-    first: dict[tuple[str, str], str] = {}
-    for sample in samples:
-        other = first.setdefault((sample.word, fold(sample.sense)), sample.sense)
-        if other != sample.sense:
-            cause = "senses that differ only in case or spacing count as two"
-            doubts.add(sample.row, cause, f"{sample.sense!r} and {other!r}")
 
 
 def _given_span(start: str, end: str) -> tuple[int, int] | None:

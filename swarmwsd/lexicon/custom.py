@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from swarmwsd.errors import InputError
 from swarmwsd.lexicon.inventory import Gloss, Glossary, Sense
+from swarmwsd.text.normalize import plain
 
 
 class Entry(NamedTuple):
@@ -29,8 +29,8 @@ class Entry(NamedTuple):
 
 
 def fold(lemma: str) -> str:
-    """The form under which a lemma is looked up: composed, caseless, `_` between words."""
-    return "_".join(unicodedata.normalize("NFC", lemma).casefold().split())
+    """The form under which a lemma is looked up: in `plain` spelling, with `_` between words."""
+    return "_".join(plain(lemma).split())
 
 
 class CustomInventory:
