@@ -139,9 +139,10 @@ class HubEncoder:
             done += len(own)
         return self.embed_windows(windows, layers)
 
-    def text_windows(self, texts: Sequence[str]) -> list[Window]:
-        """One window a text, cut at `max_length`, whose one span is all of it."""
-        rows = self.tokenizer(list(texts), truncation=True, max_length=self.max_length)["input_ids"]
+    def text_windows(self, texts: Sequence[str], length: int | None = None) -> list[Window]:
+        """One window a text, cut at `length` or `max_length`, whose one span is all of it."""
+        length = length or self.max_length
+        rows = self.tokenizer(list(texts), truncation=True, max_length=length)["input_ids"]
         return [Window(ids, [(i, 0, len(ids))]) for i, ids in enumerate(rows)]
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:

@@ -113,7 +113,7 @@ class Scorer(Protocol):
 
 def _candidates(target: Target, inventory: Inventory) -> Sequence[int]:
     if target.pin is None:
-        return inventory.candidates(target.lemma, target.pos)
+        return target.among or inventory.candidates(target.lemma, target.pos)
     rows = inventory.candidates(target.lemma)
     for row in rows:
         if target.pin in (inventory.keys[row], inventory.synset(row)):

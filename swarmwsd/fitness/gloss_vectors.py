@@ -11,10 +11,11 @@ def gloss_vectors(inventory: Inventory, encoder: HubEncoder) -> dict[str, np.nda
 
     `passage` is the mean of all its tokens, and `lemmas` the mean of the synonyms' tokens.
     """
+    length = min(encoder.max_length, 128)
 
     def build() -> dict[str, np.ndarray]:
         glosses = inventory.glossary().glosses
-        windows = encoder.text_windows([gloss.text for gloss in glosses])
+        windows = encoder.text_windows([gloss.text for gloss in glosses], length)
         names = [", ".join(gloss.lemmas) for gloss in glosses]
         name_ids = encoder.tokenizer(names, add_special_tokens=False)["input_ids"]
         for window, ids in zip(windows, name_ids, strict=True):
@@ -25,7 +26,7 @@ def gloss_vectors(inventory: Inventory, encoder: HubEncoder) -> dict[str, np.nda
 
     key = {
         "encoder": encoder.identity,
-        "length": encoder.max_length,
+        "length": length,
         "pooling": "passage+lemmas",
         "inventory": inventory.identity,
     }

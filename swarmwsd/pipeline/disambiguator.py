@@ -107,23 +107,12 @@ class Disambiguator:
         `targets` restricts the work to `(start, end[, lemma[, tag]])` spans. `pins` fixes senses:
         it maps a start offset, word or lemma to a sense key or synset name.
         """
-        if isinstance(text, Document) and targets is not None:
-            raise InputError("a Document carries its own targets")
-        document = text if isinstance(text, Document) else from_text(text, targets)
-        whole = Annotations(text=document.text, start=document.start, id=document.id)
+        document = text if targets is None else from_text(text, targets)
         used: set[int | str] = set()
-        for window in self._windows(document):
-            if pins:
-                pinned = tuple(apply_pins(sentence, pins, used) for sentence in window.sentences)
-                window = replace(window, sentences=pinned)
-            part = self._solve(window)
-            whole += part
-            whole.skipped += part.skipped
-            whole.fitness += part.fitness
-            whole.evaluations += part.evaluations
+        annotations = self._annotate(document, pins, used)
         for name in (pins or {}).keys() - used:
             raise InputError(f"the pin {name!r} matches no word that gets a sense")
-        return whole
+        return annotations
 
     def tokens(
         self,
@@ -136,29 +125,40 @@ class Disambiguator:
         return self(from_tokens(tokens, tags), pins=pins)
 
     def pipe(
-        self, texts: Iterable[str | Document], *, n_jobs: int = 1, scheduler: str | None = None
+        self,
+        texts: Iterable[str | Document],
+        *,
+        pins: Pins | None = None,
+        n_jobs: int = 1,
+        scheduler: str | None = None,
     ) -> Iterator[Annotations]:
-        """Annotate separate texts, lazily and in order.
+        """Annotate separate texts, lazily and in order. `pins` apply wherever they match.
 
         They run on `n_jobs` processes, or on the Dask cluster whose address is `scheduler`.
         """
         if isinstance(texts, str):
             raise InputError("pipe takes several texts; call the Disambiguator itself for one")
         if n_jobs == 1 and scheduler is None:
-            return map(self, texts)
-        work = partial(_annotate_all, self)
+            return (self._annotate(text, pins, set()) for text in texts)
+        work = partial(_annotate_all, self, pins)
         done = parallel_map(work, _bundles(texts), n_jobs=n_jobs, scheduler=scheduler)
         return chain.from_iterable(done)
 
     def stream(
-        self, pieces: Iterable[str], *, id: str = "", n_jobs: int = 1, scheduler: str | None = None
+        self,
+        pieces: Iterable[str],
+        *,
+        id: str = "",
+        pins: Pins | None = None,
+        n_jobs: int = 1,
+        scheduler: str | None = None,
     ) -> Iterator[Annotations]:
         """Annotate one text of any length, given in pieces such as an open file's lines.
 
         Yields a window at a time, in flat memory, with the answers that one call would give.
         """
         windows = (Document(run, id) for run in group_windows(split_sentences(pieces)))
-        return self.pipe(windows, n_jobs=n_jobs, scheduler=scheduler)
+        return self.pipe(windows, pins=pins, n_jobs=n_jobs, scheduler=scheduler)
 
     def problems(self, text: str | Document) -> Iterator[Problem]:
         """The optimisation problems behind a text, for studies of the search itself."""
@@ -179,6 +179,22 @@ class Disambiguator:
             if any(s.targets is None or not all(t.lemma for t in s.targets) for s in run):
                 window = replace(window, sentences=tuple(self._analyzer.analyze(window)))
             yield window
+
+    def _annotate(
+        self, text: str | Document, pins: Pins | None, used: set[int | str]
+    ) -> Annotations:
+        document = text if isinstance(text, Document) else from_text(text)
+        whole = Annotations(text=document.text, start=document.start, id=document.id)
+        for window in self._windows(document):
+            if pins:
+                pinned = tuple(apply_pins(sentence, pins, used) for sentence in window.sentences)
+                window = replace(window, sentences=pinned)
+            part = self._solve(window)
+            whole += part
+            whole.skipped += part.skipped
+            whole.fitness += part.fitness
+            whole.evaluations += part.evaluations
+        return whole
 
     def _solve(self, window: Document) -> Annotations:
         choices, missing = Choices.of(window, self.inventory)
@@ -202,7 +218,7 @@ class Disambiguator:
     def _search(
         self, choices: Choices, parts: dict[str, np.ndarray], totals: Annotations
     ) -> np.ndarray:
-        """Each target's chosen candidate. Adds `neighbours` to `parts`, and the cost to `totals`."""
+        """Each target's chosen candidate. Adds `neighbours` to `parts` and costs to `totals`."""
         unary = sum(parts.values(), np.zeros(len(choices)))
         chosen = np.empty(len(choices.sizes), np.int64)
         for problem in build_problems(self.fitness, choices, unary):
@@ -245,8 +261,10 @@ def _restore(token: str, arguments: dict[str, Any]) -> Disambiguator:
     return wsd
 
 
-def _annotate_all(wsd: Disambiguator, texts: list[str | Document]) -> list[Annotations]:
-    return [wsd(text) for text in texts]
+def _annotate_all(
+    wsd: Disambiguator, pins: Pins | None, texts: list[str | Document]
+) -> list[Annotations]:
+    return list(wsd.pipe(texts, pins=pins))
 
 
 def _bundles(texts: Iterable[str | Document]) -> Iterator[list[str | Document]]:

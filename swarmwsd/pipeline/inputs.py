@@ -15,10 +15,10 @@ Pins = Mapping[int | str, str]
 _TARGET_POS = {"n": "n", "name": "n", "v": "v", "auxiliary": "v", "a": "a", "r": "r", "": ""}
 
 
-def from_text(text: str, targets: Iterable[Target | Sequence[Any]] | None = None) -> Document:
+def from_text(text: object, targets: Iterable[Target | Sequence[Any]] | None = None) -> Document:
     """`text` in sentences. Each of `targets` is `(start, end[, lemma[, tag]])` in all of it."""
     if not isinstance(text, str):
-        raise InputError(f"expected text or a Document, not {type(text).__name__}")
+        raise InputError(f"expected text, not {type(text).__name__}")
     sentences = list(split_sentences([text]))
     if targets is None:
         return Document(tuple(sentences))
@@ -48,7 +48,7 @@ def from_tokens(tokens: Sequence[str], tags: Sequence[str | None] | None = None)
 
 
 def apply_pins(sentence: Sentence, pins: Pins, used: set[int | str]) -> Sentence:
-    """Pin the targets that `pins` names by start offset, word or lemma, and note those in `used`."""
+    """Pin the targets that `pins` names by start offset, word or lemma; note those in `used`."""
     names = {fold(name) if isinstance(name, str) else name: name for name in pins}
     targets = []
     for target in sentence.targets or ():
@@ -64,7 +64,7 @@ def _target(given: Target | Sequence[Any], length: int) -> Target:
     target = given if isinstance(given, Target) else Target(*given)
     if not 0 <= target.start < target.end <= length:
         raise InputError(
-            f"the span {target.start}:{target.end} is empty or outside the text's {length} characters"
+            f"the span {target.start}:{target.end} is empty or ends past the text's {length}"
         )
     if (tag := word_tag(target.pos)) not in _TARGET_POS:
         raise InputError(f"{target.pos!r} is not a noun, verb, adjective or adverb tag")

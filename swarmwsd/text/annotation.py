@@ -65,3 +65,8 @@ class Annotations(list[Annotation]):
         self.skipped = list(skipped)
         self.fitness = fitness
         self.evaluations = evaluations
+
+    def _repr_html_(self) -> str:
+        from swarmwsd.text.html import fragment
+
+        return fragment(self)

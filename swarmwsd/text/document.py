@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 
 class Word(NamedTuple):
-    """A token. `tag` is `n`, `v`, `a`, `r`, `name`, `auxiliary`, `function`, or empty if unknown."""
+    """A token. `tag` is `n`, `v`, `a`, `r`, `name`, `auxiliary`, `function`, or empty."""
 
     start: int
     end: int
@@ -18,7 +18,8 @@ class Target:
     """A word to disambiguate: `sentence.text[start:end]`.
 
     `pos` is `n`, `v`, `a`, `r`, or empty for any. An empty `lemma` asks the analyser to find it.
-    `pin` is a sense key that the caller has already decided on.
+    `pin` is a sense key that the caller has already decided on, and `among` the inventory rows
+    to which an analyser has narrowed the choice.
     """
 
     start: int
@@ -27,6 +28,7 @@ class Target:
     pos: str = ""
     id: str | None = None
     pin: str | None = None
+    among: tuple[int, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ MASKED = -1e4
 
 
 def class_balanced_weights(counts: np.ndarray, beta: float) -> np.ndarray:
-    """Each class's inverse effective number of examples (Cui et al., 2019); 1 on the mean example."""
+    """Each class's inverse effective number of examples (Cui et al., 2019), 1 on average."""
     weights = (1 - beta) / (1 - beta ** np.maximum(counts, 1))
     return (weights * counts.sum() / max((weights * counts).sum(), 1e-12)).astype(np.float32)
 
