@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date, time, timedelta
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -133,7 +132,7 @@ def open_workbook(path: Path) -> Iterator[list[Sheet]]:
 
 def _rows(path: Path, sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs record a wrong size
-    return filled(str(path), ([*map(_shown, row)] for row in islice(sheet.rows, MOST_ROWS)))
+    return filled(str(path), ([*map(_shown, row)] for row in sheet.rows))
 
 
 def _shown(cell: Any) -> str:

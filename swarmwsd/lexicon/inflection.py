@@ -59,8 +59,8 @@ def rate_spans(
 
     def rate(token: Word, part: str) -> tuple[float, int, int]:
         """The token, or else its best piece between apostrophes, as in *l'eau*."""
-        spans = [piece.span() for piece in _PIECE.finditer(sentence, token.start, token.end)]
-        spans += [(token.start, token.end)] if len(spans) != 1 else []
+        pieces = _PIECE.finditer(sentence, token.start, token.end)
+        spans = {(token.start, token.end), *(piece.span() for piece in pieces)}
         return max((likeness(sentence[a:b], part, normalizer, english), a, b) for a, b in spans)
 
     rated = []

@@ -10,7 +10,7 @@ from swarmwsd.text.words import split_words
 
 _REMEMBERED = 1 << 17
 _SHORTEST_STEM = 2
-_PLAIN = str.maketrans({"’": "'", "‘": "'", "ʼ": "'", "ʻ": "'", "\u00ad": None, "İ": "i"})
+_PLAIN = str.maketrans({**dict.fromkeys("’‘ʼʻ`´", "'"), "\u00ad": None, "İ": "i"})
 
 
 def plain(word: str) -> str:
@@ -20,7 +20,7 @@ def plain(word: str) -> str:
     ('ƙasa', "har'a", 'šoma')
     """
     if word.isascii():
-        return word.lower()
+        return word.lower().replace("`", "'")
     composed = unicodedata.normalize("NFC", word).translate(_PLAIN)
     return unicodedata.normalize("NFC", composed.casefold())
 
