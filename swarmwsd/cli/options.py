@@ -72,7 +72,7 @@ def _analyzer(args: argparse.Namespace) -> "Analyzer":
         stored = {"forms": stored.get("forms"), "normalizer": normalizer_from(args).to_dict()}
     lemmatizer = None
     if args.analyzer:
-        from swarmwsd.morphology import load_analyzer
+        from swarmwsd.morphology import MorphModel
 
-        lemmatizer = load_analyzer(args.analyzer)
+        lemmatizer = MorphModel.load(args.analyzer)
     return LookupAnalyzer.from_dict(fitness.inventory, stored, lemmatizer)

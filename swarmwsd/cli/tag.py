@@ -78,10 +78,8 @@ def run(args: argparse.Namespace) -> None:
         if args.text and not args.lines:
             parts: Iterable[Annotations] = [wsd(document, pins=pins) for document in documents]
         else:
-            pipe = partial(wsd.pipe, pins=pins) if pins else wsd.pipe
-            parts = _watched(
-                pipe(documents, n_jobs=args.jobs, scheduler=args.scheduler), file, pins
-            )
+            parts = wsd.pipe(documents, pins=pins, n_jobs=args.jobs, scheduler=args.scheduler)
+            parts = _watched(parts, file, pins)
         write(file, parts, writers.Details(args.explain, args.skipped))
 
 

@@ -1,6 +1,6 @@
 """Scoring answers against gold keys, with intervals and significance tests."""
 
-from swarmwsd.evaluation.benchmark import Evaluation, evaluate
+from swarmwsd.evaluation.benchmark import Evaluation, evaluate, find_gold
 from swarmwsd.evaluation.gold import check_gold
 from swarmwsd.evaluation.scoring import Keys, Score, breakdown, credits, data_set, score
 from swarmwsd.evaluation.statistics import (
@@ -24,6 +24,7 @@ __all__ = [
     "credits",
     "data_set",
     "evaluate",
+    "find_gold",
     "mcnemar",
     "score",
 ]
