@@ -73,6 +73,8 @@ def print_scores(scores: Iterable[tuple[str, "Score"]], title: str = "") -> None
 
 def _matching(answers: "Keys", name: str, gold: "Keys", gold_name: str) -> "Keys":
     """The answers, once it is clear that they are to the same questions."""
+    if not answers:
+        warnings.warn(f"{name} holds no keys", stacklevel=1)
     extra = [id for id in answers if id not in gold]
     if extra and len(extra) == len(answers):
         raise InputError(

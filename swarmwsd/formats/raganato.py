@@ -125,7 +125,7 @@ class _Reader:
         self._inside = _PARENT.get(name, "")
 
     def _token(self, attributes: dict[str, str], *, is_target: bool) -> None:
-        form, self._form = " ".join(self._form.split()), ""
+        form, self._form = unicodedata.normalize("NFC", " ".join(self._form.split())), ""
         form = _TREEBANK_ESCAPES.get(form, form)
         start = self._words[-1].end + 1 if self._words else 0
         word = Word(start, start + len(form), word_tag(attributes.get("pos")))

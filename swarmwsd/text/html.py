@@ -13,8 +13,8 @@ STYLE = """<style>
 .wsd { position: relative; white-space: pre-wrap; overflow-wrap: anywhere; padding-bottom: 9em;
   font: 17px/1.35 system-ui, sans-serif }
 .wsd:has(~ .wsd) { padding-bottom: 0 }
-.wsd .word { display: inline-block; margin: .25em 0; padding: 0 .2em; text-align: center;
-  border-radius: 4px; background: #2f81f722; cursor: help }
+.wsd .word { display: inline-block; vertical-align: top; margin-bottom: .5em; padding: 0 .2em;
+  text-align: center; border-radius: 4px; background: #2f81f722; cursor: help }
 .wsd .unsure { background: #d99a0038 }
 .wsd .word > small { display: block; font-size: .68em; opacity: .8; user-select: none }
 .wsd .card { display: none; position: absolute; left: 0; right: 0; z-index: 1; margin-top: .2em;

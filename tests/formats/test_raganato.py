@@ -59,7 +59,7 @@ def test_text_and_spans(save):
         (XML.replace("UTF-8", "ISO-8859-1"), "latin-1"),
         (XML.replace("instance", "INSTANCE").replace("NOUN", "nns"), "utf-8"),
         (XML.replace(">took place<", ">\n  took\n  place <"), "utf-8"),
-        (XML.replace('lemma="café"', 'lemma="cafe\u0301"'), "utf-8"),
+        (XML.replace("é", "e\u0301"), "utf-8"),
     ],
 )
 def test_other_spellings_of_a_file_read_the_same(save, text, encoding):
