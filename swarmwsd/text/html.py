@@ -44,7 +44,7 @@ def marked_text(annotations: "Annotations", *, explain: bool = False) -> str:
         )
         for s in annotations.skipped
     ]
-    text, shift, done, parts = annotations.text, annotations.start, 0, []
+    text, shift, done, parts = annotations.text, annotations.start, 0, list[str]()
     for start, end, mark in sorted(marks):
         parts += escape(text[done : start - shift]), mark
         done = max(done, end - shift)
