@@ -22,7 +22,7 @@ def cache_folder() -> Path:
 
 
 def _beside(path: Path) -> Path:
-    return path.with_name(f".{uuid.uuid4().hex[:12]}.{path.name}")
+    return path.with_name(f".{uuid.uuid4().hex[:12]}.{path.name[-48:]}")  # names have a limit
 
 
 @contextmanager
@@ -49,8 +49,20 @@ def atomic_file(path: str | Path) -> Iterator[Path]:
 def check_model_folder(path: str | Path) -> None:
     """Refuse an output path that holds anything but an earlier model. Call before long work."""
     path = Path(path)
-    if path.is_file() or (path.is_dir() and any(path.iterdir()) and not (path / MANIFEST).exists()):
+    if path.is_file() or (path.is_dir() and any(path.iterdir()) and not _is_model(path)):
         raise InputError(f"{path} exists and is not a swarmwsd model; choose another output folder")
+    above = next(folder for folder in path.resolve().parents if folder.exists())
+    if not (above.is_dir() and os.access(above, os.W_OK)):
+        raise InputError(f"cannot write {path}: {above} is not a writable folder")
+
+
+def _is_model(folder: Path) -> bool:
+    """A damaged model may be replaced, but other programs write a `model.json` too."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+    except (OSError, ValueError):
+        return (folder / MANIFEST).is_file()
+    return isinstance(manifest, dict) and {"kind", "version"} <= manifest.keys()
 
 
 @contextmanager
@@ -97,7 +109,7 @@ def read_manifest(folder: str | Path, versions: Mapping[str, int] | None = None)
         kind, version = str(manifest["kind"]), int(manifest["version"])
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(f"{folder} is not a swarmwsd model: it has no {MANIFEST}") from None
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, OverflowError) as error:
         raise InputError(f"{path} is damaged: {error!r}") from error
     if versions is not None and kind not in versions:
         raise InputError(f"{folder} holds a {kind} model; this needs: {', '.join(versions)}")

@@ -1,7 +1,8 @@
 """SemCor 3.0, as NLTK's downloader leaves it: a zip file or a folder of XML tag files."""
 
-import fnmatch
+import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from swarmwsd.lexicon import WordNet, load_wordnet
 from swarmwsd.lexicon.wordnet_files import key_pos, nltk_corpus_paths
 from swarmwsd.text import Document, Sentence, Target, Word
 from swarmwsd.text.words import word_tag
+
+_POSITION = re.compile(r"\((?:a|p|ip)\)")  # SemCor marks head adjectives so; WordNet's keys do not
 
 
 class TaggedDocument(NamedTuple):
@@ -49,7 +52,9 @@ def read_semcor(path: str | Path | None = None) -> Iterator[TaggedDocument]:
     else:
         archive = zipfile.ZipFile(path)
         files = [
-            zipfile.Path(archive, name) for name in fnmatch.filter(archive.namelist(), "*br-*.xml")
+            zipfile.Path(archive, name)
+            for name in archive.namelist()
+            if Path(name).match("br-*.xml")
         ]
     files.sort(key=lambda file: file.name)
     if not files:
@@ -57,14 +62,15 @@ def read_semcor(path: str | Path | None = None) -> Iterator[TaggedDocument]:
     for file in files:
         try:
             tree = fromstring(file.read_bytes())
-        except (ParseError, ValueError) as error:
+        except (ParseError, ValueError, zipfile.BadZipFile, zlib.error) as error:
             raise InputError(f"{file}: {error}") from error
         gold: dict[str, set[str]] = {}
         sentences = [
             _sentence(element, f"{file.stem}.s{number:03d}", gold, load_wordnet())
             for number, element in enumerate(tree.iter("s"))
         ]
-        yield TaggedDocument(Document.of(sentences, file.stem), gold, "brownv" not in str(file))
+        complete = "brownv" not in Path(str(file)).parts[-3:]
+        yield TaggedDocument(Document.of(sentences, file.stem), gold, complete)
 
 
 def _sentence(element: Element, id: str, gold: dict[str, set[str]], wordnet: WordNet) -> Sentence:
@@ -77,7 +83,8 @@ def _sentence(element: Element, id: str, gold: dict[str, set[str]], wordnet: Wor
         if token.tag == "wf":
             lemma, keys = token.get("lemma", "").lower(), []
             if not token.get("pn") and token.get("wnsn") != "0":
-                keys = [f"{lemma}%{sense}" for sense in token.get("lexsn", "").split(";")]
+                senses = _POSITION.sub("", token.get("lexsn", "")).split(";")
+                keys = [f"{lemma}%{sense}" for sense in senses]
                 keys = [key for key in keys if wordnet.row(key) is not None]
             if keys:
                 targets.append(

@@ -95,9 +95,13 @@ class WordNet:
         return key_pos(self.keys[row])
 
     def _concept_name(self, concept: int) -> str:
+        """The name that NLTK gives from 3.9.2 on, which numbers satellites among themselves."""
         head = self._heads.item(concept)
         lemma, _, rest = self.keys[head].partition("%")
-        return f"{lemma}.{' nvars'[int(rest[0])]}.{self.ranks.item(head) + 1:02d}"
+        number = self.ranks.item(head) + 1
+        if rest[0] == "5":
+            number = sum("%5" in key for key in self.keys[head + 1 - number : head + 1])
+        return f"{lemma}.{' nvars'[int(rest[0])]}.{number:02d}"
 
     @cached_property
     def _usable_files(self) -> WordNetFiles | None:

@@ -10,14 +10,15 @@ LONGEST_SENTENCE = 2_000
 WINDOW = 20_000
 """Characters that are disambiguated together; coherence reaches no further."""
 
-ABBREVIATIONS = frozenset(
+_ABBREVIATED = (
     "mr mrs ms messrs dr prof st sr jr gen gov sen rep rev lt col sgt capt mt vs etc inc ltd co "
-    "corp dept fig vol approx cf jan feb aug sept oct nov dec".split()
+    "corp dept fig vol approx cf jan feb aug sept oct nov dec"
 )
+ABBREVIATIONS = frozenset(_ABBREVIATED.split())
 _BOUNDARY = re.compile(
-    r"""(?P<stop>[.!?…։።؟।]+)(?P<closers>["'”’»)\]]*)\s+|[。！？]+[”」]?\s*|\n[^\S\n]*\n\s*"""
+    r"""(?P<stop>[.!?…։።؟।]+)(?P<closers>["'”’»)\]]*)(?P<space>\s*)|[。！？]+[”」]?\s*|\n[^\S\n]*\n\s*"""
 )
-_LAST_WORD = re.compile(r"\w+$")
+_LAST_WORD = re.compile(r"\w+\Z")
 _LAST_SPACE = re.compile(r".*\s", re.DOTALL)
 
 
@@ -45,6 +46,8 @@ def split_sentences(pieces: Iterable[str]) -> Iterator[Sentence]:
 def _sentence_end(text: str, start: int) -> int:
     limit = start + LONGEST_SENTENCE
     for match in _BOUNDARY.finditer(text, start, limit):
+        if match["space"] == "":  # matched all the same, so that a run of stops is read only once
+            continue
         if match["stop"] is None or match[0].count("\n") > 1:
             return match.end()
         if match["stop"] == "." and not match["closers"]:
