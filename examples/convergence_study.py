@@ -33,7 +33,7 @@ settings = {
     "budget": {"evaluations": 3000},
     "generated": [
         {"label": "tuning", "variables": 8, "count": 5, "development": True},
-        {"label": "test", "variables": 8, "count": 5, "first": 100},
+        {"label": "test", "variables": 8, "count": 5},
     ],
     "optimizer": ["drso", "anneal", {"name": "Mutator", "changes": [1, 3]}],
 }

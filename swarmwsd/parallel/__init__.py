@@ -1,8 +1,9 @@
 """Running independent jobs through joblib, on local processes or on a Dask cluster."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeVar
 
 from swarmwsd.errors import InputError, SwarmWSDError
@@ -62,9 +63,13 @@ def _on_workers(
                 batch_size=1,
                 max_nbytes=None,
             )
+            results = pool(delayed(function)(item) for item in window)
             try:
-                yield from pool(delayed(function)(item) for item in window)
+                yield from chain(results)  # which, unlike `results`, is not closed on leaving
             except BrokenExecutor as error:
                 raise SwarmWSDError(
                     f"a worker process failed; if memory ran out, use fewer jobs. {error}"
                 ) from error
+            finally:
+                with warnings.catch_warnings(action="ignore"):  # that some results went unused
+                    results.close()

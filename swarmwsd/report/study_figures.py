@@ -84,8 +84,8 @@ def critical_difference(ranks: pd.Series, p_values: pd.DataFrame, alpha: float) 
         p_values.set_axis(names, axis=0).set_axis(names, axis=1),
         alpha=alpha,
         ax=panel,
-        label_fmt_left="{label} ({rank:.2f}) ",
-        label_fmt_right=" ({rank:.2f}) {label}",
+        label_fmt_left="{label} ({rank:.2f})\N{NO-BREAK SPACE}",
+        label_fmt_right="\N{NO-BREAK SPACE}({rank:.2f}) {label}",
         label_props={"fontsize": 9},
         color_palette={name: colour(i) for i, name in enumerate(names)},
     )

@@ -19,7 +19,7 @@ def means(results: Results) -> "DataFrame":
     """The runs, averaged over seeds, with the standard deviations of F1 and the gap."""
     keys = ["landscape", "data", "model", "optimizer", "development"]
     groups = results.runs.drop(columns="seed").groupby(keys, sort=False)
-    return groups.mean().join(groups[["f1", "gap"]].std(), rsuffix="_sd").reset_index()
+    return groups.mean().join(groups[["f1", "gap"]].std().add_suffix("_sd")).reset_index()
 
 
 def difficulty(landscape: Any) -> str:
@@ -126,7 +126,8 @@ def _baseline_findings(rows: list[dict[str, Any]]) -> list[str]:
         row["landscape"] for row in rows if row["swarm_gap"] < row["baseline_gap"] - _SAME
     ]:
         found.append(
-            f"The best other optimiser beats the plain baselines on {_listed(ahead, len(rows))}."
+            "The best swarm or evolutionary optimiser has a lower mean gap than every plain "
+            f"baseline on {_listed(ahead, len(rows))}."
         )
     elif len(names) < len(rows):
         found.append("No optimiser beats the plain baselines on any landscape.")

@@ -152,10 +152,12 @@ class _Reader:
         functions |= {key: value for key, value in self.plugins.items() if inspect.isroutine(value)}
         if name not in functions:
             raise unknown("generator", name, functions)
+        development = _typed("development", entry.pop("development", False), bool)
+        first = MOST_RUNS if development else 0  # never the problems that are reported on
         own = {
             "count": check_number("count", entry.pop("count", 10), int, 1, MOST_RUNS),
-            "first": check_number("first", entry.pop("first", 0), int, 0),
-            "development": _typed("development", entry.pop("development", False), bool),
+            "first": check_number("first", entry.pop("first", first), int, 0),
+            "development": development,
         }
         signature = inspect.signature(functions[name])
         _check_keys(entry, [*signature.parameters.keys() - {"seed"}, *own], "key")
@@ -202,7 +204,7 @@ def _entries(kind: str, given: Any, read: Callable[[str, dict[str, Any]], Any]) 
     """One kind's entries by label. An entry is a name or a table."""
     entries: dict[str, Any] = {}
     for table in given if isinstance(given, list | tuple) else [given]:
-        table = {"name": table} if isinstance(table, str) else table
+        table = {"name": table} if isinstance(table, str | Path) else table
         if not isinstance(table, Mapping):
             raise InputError(f"each {kind} must be a name or a [[{kind}]] table, not {table!r}")
         table = {"name": "frustrated", **table} if kind == "generated" else dict(table)

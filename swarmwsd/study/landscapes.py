@@ -1,8 +1,10 @@
 """Landscapes: the sets of problems that a study's optimisers are run on."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import permutations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -98,6 +100,7 @@ Landscape = TextLandscape | GeneratedLandscape
 def open_landscapes(study: Study) -> dict[str, Landscape]:
     """Read the data and load the models, so that whatever is wrong with them shows at once."""
     corpora = {label: source.read() for label, source in study.data.items()}
+    _check_apart(study, corpora)
     landscapes: dict[str, Landscape] = {}
     loaded: dict[str, Fitness] = {}
     for name, model in study.fitnesses.items():
@@ -112,6 +115,20 @@ def open_landscapes(study: Study) -> dict[str, Landscape]:
         if landscapes.setdefault(label, new := GeneratedLandscape(label, generated)) is not new:
             raise InputError(f"two landscapes are called {label!r}; give one another label")
     return landscapes
+
+
+def _check_apart(study: Study, corpora: dict[str, Corpus]) -> None:
+    """Warn if settings would be chosen on sentences that they are then reported on."""
+    texts = {
+        label: {s.text for document in corpus.documents for s in document.sentences}
+        for label, corpus in corpora.items()
+    }
+    for tuned, tested in permutations(texts, 2):
+        if study.data[tuned].development and not study.data[tested].development:
+            shared = sum(len(text.split()) > 5 for text in texts[tuned] & texts[tested])
+            if shared:
+                message = f"{tested} shares {shared} sentences with the development data {tuned}"
+                warnings.warn(message, stacklevel=4)
 
 
 def make_fitness(model: Model, loaded: dict[str, Fitness]) -> Fitness:

@@ -68,8 +68,8 @@ _COLUMNS = {
 }
 
 
-def write_report(results: Results, folder: Path, figure_format: str = "svg") -> None:
-    """Write `report.html`, `figures/` and `tables/`."""
+def write_report(results: Results, folder: Path, figure_format: str = "svg") -> list[str]:
+    """Write `report.html`, `figures/` and `tables/`, and return the files in those two."""
     report = _Report(results, folder, figure_format)
     report.overview()
     report.errors()
@@ -86,6 +86,7 @@ def write_report(results: Results, folder: Path, figure_format: str = "svg") -> 
         | {"seeds": ", ".join(map(str, results.study.seeds))}
     )
     report.page.write(folder / "report.html")
+    return report.files
 
 
 class _Report:
@@ -93,6 +94,7 @@ class _Report:
 
     def __init__(self, results: Results, folder: Path, figure_format: str) -> None:
         self.results, self.folder, self.figure_format = results, folder, figure_format
+        self.files: list[str] = []
         self.means = findings.means(results)
         self.names = list(results.study.optimizers)
         self.landscapes = results.landscapes
@@ -313,7 +315,11 @@ class _Report:
     ) -> None:
         if len(frame := frame.dropna(subset=y)):
             figure = panels(frame, x, y, lines=self.names, labels=labels, **options)
-            self._figure(name, figure, caption or f"{labels[1]} against {labels[0].lower()}.")
+            self._figure(
+                name,
+                figure,
+                caption or f"{labels[1].removesuffix(', %')} against {labels[0].lower()}.",
+            )
 
     def _figure(self, name: str, figure: Figure, caption: str) -> None:
         self.page.figure(figure, caption)
@@ -336,3 +342,4 @@ class _Report:
     def _write(self, name: str, content: bytes) -> None:
         with atomic_file(self.folder / name) as scratch:
             scratch.write_bytes(content)
+        self.files.append(name)

@@ -61,10 +61,20 @@ def run_study(
         results = collect(study, landscapes, store, settings)
         results.write_csv(folder)
         if figures:
-            from swarmwsd.study.report import write_report
-
-            write_report(results, Path(folder), figures)
+            _report(results, store, Path(folder), figures)
     return results
+
+
+def _report(results: Results, store: Store, folder: Path, figures: str) -> None:
+    """Write the report, and remove an earlier one's figures and tables that no longer apply."""
+    from swarmwsd.study.report import write_report
+
+    files = write_report(results, folder, figures)
+    stale = set(store.notes("report").get("files", [])) - set(files)
+    for path in list(folder.glob("*/*")):
+        if path.relative_to(folder).as_posix() in stale:
+            path.unlink()
+    store.add_notes("report", {"files": files})
 
 
 class _Runner:
