@@ -5,6 +5,7 @@ them; it never hears of a task that kills its workers; and on a one-thread clust
 jobs locally. This one submits self-contained tasks, which the scheduler can always repeat.
 """
 
+import logging
 import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -60,12 +61,16 @@ def connect(address: str) -> Iterator[Cluster]:
         client = distributed.Client(address, timeout=WAIT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from error
-    with client:
+    try:
         try:
             client.wait_for_workers(1, timeout=6 * WAIT_SECONDS)
         except TimeoutError as error:
             raise InputError(f"the Dask scheduler at {address} has no workers") from error
         yield Cluster(client)
+    finally:
+        # Closing a client that has lost its scheduler logs tracebacks of its own internals.
+        with distributed.utils.silence_logging_cmgr(logging.CRITICAL):
+            client.close()
 
 
 def _call(job: bytes) -> Any:
