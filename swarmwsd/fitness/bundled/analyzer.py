@@ -1,0 +1,207 @@
+"""Finding the targets of raw English text: parts of speech, lemmas, multiwords and names."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from swarmwsd.encoders.onnx import Reading
+from swarmwsd.fitness.bundled.model import BundledModel, Weights, load_model
+from swarmwsd.fitness.bundled.tagging import LOWER, TAGS, shapes
+from swarmwsd.fitness.prior import Prior
+from swarmwsd.lexicon import WordNet
+from swarmwsd.lexicon.english import lookup_form, readings
+from swarmwsd.text import Document, Sentence, Skipped, Target, Word
+from swarmwsd.text.words import split_words
+
+LONGEST_MULTIWORD = 6
+_POS = {pos: TAGS.index(pos) for pos in "nvar"}
+_REASONS = {"name": "name", "auxiliary": "auxiliary", "function": "function word"}
+_CLITIC = re.compile(r"(?:(n['’ʼ]t)|['’ʼ](?:s|re|ve|ll|d|m))$", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?:\bhttps?://|\bwww\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+")
+
+
+class _Tagged(NamedTuple):
+    """A word with its likeliest tag, each tag's probability, and that of joining the last word."""
+
+    start: int
+    end: int
+    tag: str
+    odds: list[float]
+    joins: float
+
+
+class _Open(NamedTuple):
+    """A target whose written form fits several lemmas, as *found* fits *find* and *found*."""
+
+    target: Target
+    lemmas: Sequence[str]
+
+
+class EnglishAnalyzer:
+    """The `Analyzer` for WordNet. It tags on the encoder pass that the bundled scorer uses."""
+
+    def __init__(
+        self, wordnet: WordNet, model: BundledModel | None = None, weights: Weights | None = None
+    ) -> None:
+        self.wordnet, self.model = wordnet, model or load_model()
+        self.weights = weights or self.model.weights
+        self._readings = lru_cache(1 << 16)(partial(readings, wordnet=wordnet))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return EnglishAnalyzer, (self.wordnet, self.model, self.weights)
+
+    def analyze(self, document: Document) -> list[Sentence]:
+        reading = self.model.read(document)
+        analysed = []
+        for index, (sentence, words) in enumerate(
+            zip(document.sentences, self._tag(document, reading), strict=True)
+        ):
+            if sentence.targets is None:
+                found = list(self._find(sentence.text, words))
+            else:
+                found = [
+                    self._complete(sentence.text, target, word)
+                    for target, word in zip(sentence.targets, words, strict=True)
+                ]
+            targets = [
+                self._settle(item, sentence.text, index, reading) if type(item) is _Open else item
+                for item in found
+                if not isinstance(item, Skipped)
+            ]
+            skipped = [item for item in found if isinstance(item, Skipped)]
+            analysed.append(
+                replace(sentence, targets=tuple(targets), skipped=(*sentence.skipped, *skipped))
+            )
+        return analysed
+
+    def _tag(self, document: Document, reading: Reading) -> Iterator[list[_Tagged]]:
+        """Each sentence's words, or its given targets. A tag that the caller gave stands."""
+        words = [_words(sentence) for sentence in document.sentences]
+        spans = [(i, word.start, word.end) for i, own in enumerate(words) for word in own]
+        cases = [
+            case
+            for sentence, own in zip(document.sentences, words, strict=True)
+            for case in shapes(sentence.text, own)
+        ]
+        logits = self.model.tag_logits(
+            reading, np.array(spans, np.int64).reshape(-1, 3), np.array(cases, np.int64)
+        )
+        logits[np.array(cases) == LOWER, TAGS.index("name")] -= 4
+        odds = np.exp(logits[:, :-1] - logits[:, :-1].max(axis=1, keepdims=True))
+        joins = 0.5 + 0.5 * np.tanh(logits[:, -1] / 2)
+        rows = zip(odds.argmax(axis=1).tolist(), odds.tolist(), joins.tolist(), strict=True)
+        for own in words:
+            yield [
+                _Tagged(start, end, tag or TAGS[best], row, join)
+                for (start, end, tag), (best, row, join) in zip(own, rows, strict=False)
+            ]
+
+    def _find(self, text: str, words: list[_Tagged]) -> Iterator[Target | _Open | Skipped]:
+        i = 0
+        while i < len(words):
+            found, length = self._multiword(text, words, i)
+            yield found or self._single(text, words, i)
+            i += length
+
+    def _multiword(
+        self, text: str, words: list[_Tagged], i: int
+    ) -> tuple[Target | _Open | None, int]:
+        """The longest lemma of several words that starts at word `i` and is meant as one."""
+        first, weights, reach, named = words[i], self.weights, [], words[i].tag == "name"
+        for j in range(i + 1, min(i + LONGEST_MULTIWORD, len(words))):
+            word = words[j]
+            tight = word.start - words[j - 1].end == 1 and not text[word.start - 1].isspace()
+            joins = 1.0 if tight or (named and word.tag == "name") else word.joins
+            if joins < min(weights.noun_join, weights.other_join):
+                break
+            reach.append(joins)
+        for length in range(len(reach) + 1, 1, -1):
+            last, sure = words[i + length - 1], sum(reach[: length - 1]) / (length - 1)
+            found = {
+                pos: lemmas
+                for pos, lemmas in self._readings(text[first.start : last.end]).items()
+                if sure >= (weights.noun_join if pos == "n" else weights.other_join)
+            }
+            if found:
+                pos = max(found, key=lambda pos: first.odds[_POS[pos]] + last.odds[_POS[pos]])
+                return _target(Target(first.start, last.end, "", pos), found[pos]), length
+        return None, 1
+
+    def _single(self, text: str, words: list[_Tagged], i: int) -> Target | _Open | Skipped:
+        start, end, tag, *_ = word = words[i]
+        written = text[start:end]
+        if tag == "name":
+            rows = self.wordnet.candidates(lookup_form(written), "n")
+            proper = tuple(row for row in rows if self.wordnet.proper[row])
+            if proper and not _inside_name(text, words, i):
+                return Target(start, end, lookup_form(written), "n", among=proper)
+        if written.isdigit():
+            return Skipped(start, end, written, "number")
+        if tag not in _POS:
+            return Skipped(start, end, written, _REASONS.get(tag, tag))
+        if found := self._readings(written):
+            pos = tag if tag in found else max(found, key=lambda pos: word.odds[_POS[pos]])
+            return _target(Target(start, end, "", pos), found[pos])
+        return Skipped(start, end, written, "not in the inventory")
+
+    def _complete(self, text: str, target: Target, word: _Tagged) -> Target | _Open:
+        """Give a caller's target the lemma and part of speech that it lacks."""
+        if target.lemma:
+            return target
+        written = text[target.start : target.end]
+        if not (found := self._readings(written)):
+            return replace(target, lemma=lookup_form(written) or written)
+        pos = target.pos if target.pos in found else max(found, key=lambda p: word.odds[_POS[p]])
+        return _target(replace(target, pos=pos), found[pos])
+
+    def _settle(self, item: _Open, text: str, sentence: int, reading: Reading) -> Target:
+        """Choose the lemma whose senses together are likeliest here."""
+        target, wordnet = item.target, self.wordnet
+        groups = [wordnet.candidates(lemma, target.pos) for lemma in item.lemmas]
+        rows = np.concatenate(groups)
+        span = np.array([[sentence, target.start, target.end]])
+        scores = self.model.sense_logits(reading, span, np.zeros_like(rows), wordnet.concepts[rows])
+        scores += Prior(self.weights.count).of(wordnet.counts[rows], wordnet.ranks[rows])
+        totals = np.logaddexp.reduceat(scores, np.cumsum([0, *map(len, groups[:-1])]))
+        if item.lemmas[0] == lookup_form(text[target.start : target.end]):
+            totals[0] += self.weights.own_lemma
+        return replace(target, lemma=item.lemmas[int(totals.argmax())])
+
+
+def _target(target: Target, lemmas: Sequence[str]) -> Target | _Open:
+    if len(lemmas) > 1:
+        return _Open(target, lemmas)
+    return Target(target.start, target.end, lemmas[0], target.pos, target.id, target.pin)
+
+
+def _words(sentence: Sentence) -> list[Word]:
+    """The spans to tag. *Dog's* is cut to *dog*; *don't* and web addresses need no tagger."""
+    text = sentence.text
+    if sentence.targets is not None:
+        return [Word(target.start, target.end) for target in sentence.targets]
+    if sentence.words is None:
+        words = split_words(text)
+    else:
+        words = [word for word in sentence.words if any(map(str.isalnum, text[word[0] : word[1]]))]
+    for i, (start, end, tag) in enumerate(words):
+        if not text[start:end].isalnum() and (clitic := _CLITIC.search(text, start, end)):
+            whole = clitic[1] or clitic.start() == start
+            words[i] = Word(start, end, "auxiliary") if whole else Word(start, clitic.start(), tag)
+    if "@" in text or "://" in text or "www." in text:
+        for address in _ADDRESS.finditer(text):
+            start, end = address.span()
+            words = [word for word in words if word.end <= start or word.start >= end]
+            words = sorted([*words, Word(start, end, "address")])
+    return words
+
+
+def _inside_name(text: str, words: list[_Tagged], i: int) -> bool:
+    """Whether word `i` is only part of a name, like *Washington* in *Mrs. Ada Washington*."""
+    pairs = (words[j : j + 2] for j in (i - 1, i) if 0 <= j < len(words) - 1)
+    return any(
+        a.tag == b.tag == "name" and text[a.end : b.start].strip() in ("", ".") for a, b in pairs
+    )

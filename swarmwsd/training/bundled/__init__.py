@@ -1,0 +1,1 @@
+"""Training, tuning and packing the shipped English model."""
