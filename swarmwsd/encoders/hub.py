@@ -72,8 +72,11 @@ class HubEncoder:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         self.name, self.max_length = name, max_length
-        self.model = load_pretrained(transformers.AutoModel, name, **config).float().to(device())
+        # The tokenizer first: once a model's config is on disk, an empty one would be made of it.
         self.tokenizer = load_pretrained(transformers.AutoTokenizer, name)
+        if len(self.tokenizer) <= len(self.tokenizer.all_special_ids):
+            raise InputError(f"the encoder {name} is on disk without its tokenizer files")
+        self.model = load_pretrained(transformers.AutoModel, name, **config).float().to(device())
         self.dimensions: int = self.model.config.hidden_size
         self.identity = f"{name}@{_revision(name)}"
 

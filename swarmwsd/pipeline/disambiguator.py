@@ -18,7 +18,7 @@ from swarmwsd.parallel import parallel_map
 from swarmwsd.pipeline.answers import annotate
 from swarmwsd.pipeline.inputs import Pins, apply_pins, from_text, from_tokens
 from swarmwsd.pipeline.problem import Problem, build_problems
-from swarmwsd.pipeline.resolve import FitnessSpec, default_analyzer, load_fitness
+from swarmwsd.pipeline.resolve import FitnessSpec, anchored, default_analyzer, load_fitness
 from swarmwsd.search import Optimizer, get_optimizer, maximize
 from swarmwsd.text import Analyzer, Annotations, Document, Skipped, Target
 from swarmwsd.text.sentences import WINDOW, group_windows, split_sentences
@@ -59,11 +59,11 @@ class Disambiguator:
             raise InputError(f"threshold must be between 0 and 1, not {threshold}")
         self._token = uuid.uuid4().hex
         self._arguments = {
-            "fitness": fitness,
+            "fitness": anchored(fitness),
             "optimizer": optimizer,
             "seed": seed,
             "scope": scope,
-            "inventory": inventory,
+            "inventory": anchored(inventory),
             "threshold": threshold,
             "analyzer": analyzer,
             "max_evaluations": max_evaluations,

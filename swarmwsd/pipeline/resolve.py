@@ -73,6 +73,13 @@ def load_fitness(
     return Fitness(type(spec).__name__, inventory or load_wordnet(), [Term(spec)])
 
 
+def anchored(spec: Any) -> Any:
+    """`spec` with its paths made absolute, for a worker whose current folder is another."""
+    if isinstance(spec, Mapping):
+        return {anchored(part): weight for part, weight in spec.items()}
+    return Path(spec).absolute() if _is_path(spec) else spec
+
+
 def default_analyzer(inventory: Inventory) -> Analyzer:
     """The bundled English analyser for WordNet, and a look-up for any other inventory."""
     if isinstance(inventory, WordNet):
@@ -82,6 +89,10 @@ def default_analyzer(inventory: Inventory) -> Analyzer:
     from swarmwsd.lexicon.lookup import LookupAnalyzer
 
     return LookupAnalyzer(inventory)
+
+
+def _is_path(spec: Any) -> bool:
+    return isinstance(spec, Path) or (isinstance(spec, str) and spec not in BUILDERS)
 
 
 def _covers(own: Inventory, given: Inventory) -> bool:
@@ -110,10 +121,7 @@ def _model(folder: Path) -> Fitness:
 def _mixed(parts: list[tuple[Any, float, dict[str, Any]]], inventory: Inventory | None) -> Fitness:
     """Parts that bring an inventory load first, so that names and scorers can share it."""
     loaded = {}
-    brings = [
-        isinstance(spec, Fitness | Path) or (isinstance(spec, str) and spec not in BUILDERS)
-        for spec, _, _ in parts
-    ]
+    brings = [isinstance(spec, Fitness) or _is_path(spec) for spec, _, _ in parts]
     for i in sorted(range(len(parts)), key=lambda i: not brings[i]):
         spec, weight, options = parts[i]
         if isinstance(weight, bool) or not isinstance(weight, int | float):
