@@ -1,0 +1,64 @@
+"""Lists of words with their morphemes, as SIGMORPHON and Morpho Challenge publish them."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from swarmwsd.errors import InputError
+from swarmwsd.formats.text import read_lines, source_name
+
+JOINER = " @@"
+SEPARATORS = ("@@", "/", "+", "|", "-", " ")
+_HEADERS = frozenset(["word", "words", "form", "wordform", "word form", "token"])
+
+
+class Segmentation(NamedTuple):
+    """A word and its morphemes. Canonical ones, such as `try` and `ed`, need not add up to it."""
+
+    word: str
+    morphs: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.word}\t{JOINER.join(self.morphs)}"
+
+
+def read_words(path: str | Path) -> Iterator[str]:
+    """The first column of each line, so that a list with answers can be segmented as it is."""
+    return (line.split("\t")[0].strip() for line in read_lines(path))
+
+
+def read_segmentations(path: str | Path) -> list[Segmentation]:
+    """A file of `word<TAB>morphemes` lines; see `parse_segmentations`."""
+    return parse_segmentations(read_lines(path), source_name(path))
+
+
+def parse_segmentations(lines: Iterable[str], name: str) -> list[Segmentation]:
+    """The words in `lines`; messages call their source `name`.
+
+    Morphemes have one of `SEPARATORS` between them: whichever is added to the most words. Later
+    columns are ignored, and so are alternatives after a comma and a space.
+
+    >>> parse_segmentations(["word\\tmorphemes", "re-reads\\tre-/read/s"], "list")
+    [Segmentation(word='re-reads', morphs=('re-', 'read', 's'))]
+    """
+    rows: list[tuple[str, str]] = []
+    for number, line in enumerate(lines, 1):
+        word, text, *_ = (cell.strip() for cell in (line + "\t").split("\t"))
+        if not line.strip() or (word.startswith("#") and not text):
+            continue
+        if not (word and text):
+            raise InputError(
+                f"{name}, line {number}: expected a word, a tab and its morphemes, "
+                f"such as 'walk{JOINER}ed', but found {line.strip()[:40]!r}"
+            )
+        if not rows and word.lower() in _HEADERS and text[:2].lower() != word[:2].lower():
+            continue
+        rows.append((word, text if ", " in word else text.split(", ")[0]))
+    added = {s: sum(text.count(s) > word.count(s) for word, text in rows) for s in SEPARATORS}
+    separator = max(SEPARATORS, key=added.__getitem__)
+    if rows and not added[separator]:
+        raise InputError(f"{name} splits no word; put ' @@', '/' or '+' between morphemes")
+    return [
+        Segmentation(word, tuple(filter(None, map(str.strip, text.split(separator)))) or (word,))
+        for word, text in rows
+    ]
