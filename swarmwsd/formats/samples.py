@@ -219,9 +219,11 @@ def _checked_span(
         (_rating(sentence[a:b], word, normalizer), _is_whole(sentence, a, b), (a, b))
         for a, b in readings
     )
-    if not whole and rating < 1:
+    if not whole and rating < SURE:
         cause = "start and end do not mark the word; count from 0, and end just after it"
         raise _BadRow(cause, f"{sentence[start:end]!r} for {word!r}")
+    if not whole and rating < 1:
+        return start, end, "the span is used, but is only part of a word"
     return start, end, "" if rating else "the span is used, but looks unlike the word"
 
 

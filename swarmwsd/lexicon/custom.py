@@ -71,7 +71,7 @@ class CustomInventory:
         """The inverse of `to_json`."""
         stored = json.loads(text)
         rows = ([tuple(f) if isinstance(f, list) else f for f in row] for row in stored["entries"])
-        return cls((Entry(*row) for row in rows), stored["links"])
+        return cls(map(Entry._make, rows), stored["links"])
 
     def candidates(self, lemma: str, pos: str = "") -> Sequence[int]:
         rows = self._rows.get(fold(lemma), ())

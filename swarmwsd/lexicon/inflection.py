@@ -53,12 +53,14 @@ def rate_spans(
     normalizer = normalizer or _NO_RULES
     parts = [word[start:end] for start, end, _ in split_words(word)]
     if not parts or UNSPACED.search(word):
-        found = re.finditer(re.escape(word), sentence, re.IGNORECASE)
-        return [(1.0, *match.span()) for match in found]
+        matches = re.finditer(re.escape(word), sentence, re.IGNORECASE)
+        return [(1.0, *match.span()) for match in matches]
     tokens, english = split_words(sentence), word.isascii() and looks_english(sentence)
 
     def rate(token: Word, part: str) -> tuple[float, int, int]:
         """The token, or else its best piece between apostrophes, as in *l'eau*."""
+        if (form := sentence[token.start : token.end]).isalnum():
+            return likeness(form, part, normalizer, english), token.start, token.end
         pieces = _PIECE.finditer(sentence, token.start, token.end)
         spans = {(token.start, token.end), *(piece.span() for piece in pieces)}
         return max((likeness(sentence[a:b], part, normalizer, english), a, b) for a, b in spans)

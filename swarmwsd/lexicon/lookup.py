@@ -166,7 +166,7 @@ class LookupAnalyzer:
             marks = _MARK.finditer(sentence.text) if sentence.words is None else ()
             inside = {at for token in tokens for at in range(token.start, token.end)}
             found = [(token.start, token.end, i) for i, token in enumerate(tokens)]
-            found += [(*mark.span(), -1) for mark in marks if mark.start() not in inside]
+            found += [(m.start(), m.end(), -1) for m in marks if m.start() not in inside]
             spans.append(sorted(found))
             forms.append([sentence.text[start:end] for start, end, _ in spans[-1]])
         answers = lemmatizer.lemmatize(forms)
@@ -180,8 +180,9 @@ class LookupAnalyzer:
 
     def _longest(self, text: str, tokens: Sequence[_Token], first: int) -> tuple[int, list[str]]:
         """The last token of the longest entry that begins at `first`, and the lemmas that fit."""
-        best, keys = (first, list[str]()), list(tokens[first].readings)
-        for last in range(first, len(tokens)):
+        best: tuple[int, list[str]] = first, []
+        keys: Sequence[str] = tokens[first].readings
+        for last in range(first, len(tokens)) if keys else ():
             if lemmas := [lemma for key in keys for lemma in self._lemmas.get(key, ())]:
                 best = last, lemmas
             keys = [key for key in dict.fromkeys(keys) if key in self._beginnings]
@@ -194,7 +195,7 @@ class LookupAnalyzer:
 
     def _choose(self, lemmas: list[str], written: str, pos: str) -> tuple[str, str]:
         """The likeliest lemma that has this part of speech. A wrong tag never loses the word."""
-        if fold(written) in map(fold, lemmas) and self._key(lemmas[0]) == self._key(written):
+        if len(lemmas) > 1 and self._key(lemmas[0]) == self._key(written):
             lemmas = sorted(lemmas, key=lambda lemma: fold(lemma) != fold(written))
         for lemma in lemmas:
             if self.inventory.candidates(lemma, pos):

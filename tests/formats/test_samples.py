@@ -132,6 +132,12 @@ def test_doubtful_rows_are_kept_and_reported(tmp_path):
     assert [sample.ambiguous for sample in samples] == [True, False, False]
 
 
+def test_a_span_may_mark_part_of_a_compound(tmp_path):
+    with pytest.warns(UserWarning, match="part of a word: row 2"):
+        [sample] = read_samples(table(tmp_path, [["Zwei Parkbänke", "Bank", "1", 9, 14]]))
+    assert sample.form == "bänke"
+
+
 def test_a_label_may_name_a_synset(tmp_path, small_inventory):
     path = table(tmp_path, [["The bank.", "bank", "shore"]])
     assert read_samples(path, inventory=small_inventory)[0].sense == "river"
