@@ -7,7 +7,7 @@ TORCH := torch==2.13.0
 .PHONY: demo test lint wordnet
 
 demo: $(VENV)/core.installed wordnet
-	$(BIN)/swarmwsd tag "She fished for bass from the bank. Then the bank raised the interest on her loan."
+	$(BIN)/swarmwsd tag "She fished for bass from the bank."
 	$(BIN)/swarmwsd evaluate examples/corpus/demo.data.xml
 
 # Two workers, one thread each.

@@ -19,6 +19,7 @@ from swarmwsd.errors import InputError
 from swarmwsd.storage import atomic_file
 
 if TYPE_CHECKING:
+    from swarmwsd.formats.samples import Samples
     from swarmwsd.text import Annotations, Document
 
 FORMATS = ("table", "jsonl", "key", "csv", "html")
@@ -57,24 +58,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from swarmwsd.formats import writers
-    from swarmwsd.formats.samples import read_samples
-    from swarmwsd.formats.tables import is_table
-    from swarmwsd.text import Document
+    from swarmwsd.formats.sources import row_documents
 
     chosen, files, pins = _format(args), _files(args), dict(args.pin)
     write = write_table if chosen == "table" else getattr(writers, f"write_{chosen}")
-    documents: Iterable[Document]
-    if not args.column and any(map(is_table, files)):
-        if len(files) > 1:
-            raise InputError("a table is tagged on its own; give one table and no other input")
-        samples = read_samples(files[0], labelled=False, normalizer=normalizer_from(args))
-        documents = (Document((sample.as_sentence(),), f"row {sample.row}") for sample in samples)
-        if chosen == "csv":
-            write = partial(writers.write_predictions, table=samples.table)
-    else:
-        documents = _documents(args, files)
+    samples = _samples(args, files)
+    if samples and chosen == "csv":
+        write = partial(writers.write_predictions, table=samples.table)
     with _opened(args.output) as file:
         wsd = disambiguator_from(args)
+        documents = row_documents(samples, wsd.inventory) if samples else _documents(args, files)
         if args.text and not args.lines:
             parts: Iterable[Annotations] = [wsd(document, pins=pins) for document in documents]
         else:
@@ -110,6 +103,18 @@ def _files(args: argparse.Namespace) -> list[str]:
     if len(args.text) == 1 and "." in args.text[0] and os.access(args.text[0], os.F_OK):
         warnings.warn(f"tagging the name; to tag the file, use -i {args.text[0]}", stacklevel=1)
     return [] if args.text else find_files(args.input or ["-"], output=args.output)
+
+
+def _samples(args: argparse.Namespace, files: list[str]) -> "Samples | None":
+    """The rows of the input, if it is a table with one word to tag in each."""
+    from swarmwsd.formats.samples import read_samples
+    from swarmwsd.formats.tables import is_table
+
+    if args.column or not any(map(is_table, files)):
+        return None
+    if len(files) > 1:
+        raise InputError("a table is tagged on its own; give one table and no other input")
+    return read_samples(files[0], labelled=False, normalizer=normalizer_from(args))
 
 
 def _documents(args: argparse.Namespace, files: list[str]) -> Iterator["Document"]:

@@ -10,7 +10,7 @@ from swarmwsd.lexicon import load_wordnet
 from swarmwsd.lexicon.english import base_forms
 from swarmwsd.pipeline import Disambiguator
 from swarmwsd.text import Alternative, Annotation
-from swarmwsd.text.words import split_words
+from swarmwsd.text.words import split_words, word_tag
 
 _reading = Lock()  # NLTK's reader shares its open files between threads
 
@@ -51,6 +51,8 @@ def lesk(
     wanted = [pos or ""] if pos or allowed is None else ["", *(s.pos() for s in allowed)]
     for tag in dict.fromkeys(wanted):
         for answer in (wsd or _bundled())(sentence, targets=[(start, end, lemma, tag)]):
+            if tag and answer.pos != word_tag(tag):  # the analyser replaces an impossible tag
+                continue
             for synset in map(to_nltk, [answer.key, *(other.key for other in answer.alternatives)]):
                 if allowed is None or synset in allowed:
                     return synset

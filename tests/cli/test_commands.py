@@ -120,6 +120,11 @@ def test_a_table_keeps_its_rows(run):
     assert run("tag", "-i", "out.csv", "-f", "csv", *OWN).out == first
 
 
+def test_a_table_s_english_words_may_be_inflected(tag):
+    save("rows.csv", "sentence,word\nThe banks lend money,banks\nHe ran,ran\nHe went home,go\n")
+    assert [a["lemma"] for a in tag("-i", "rows.csv")] == ["bank", "run", "go"]
+
+
 def test_a_column_of_texts(tag):
     save("reviews.csv", "stars,review\n5,bank or ƙasa\n1,\n2,bank\n")
     found = tag("-i", "reviews.csv", "--column", "review", *OWN)
