@@ -77,7 +77,8 @@ class OnnxEncoder:
         shifts = np.array(join(sentences, 0, len(sentences)).shifts)
 
         def encode(passage: Passage) -> tuple[np.ndarray, np.ndarray]:
-            encoding = self._tokenizer.encode(passage.text, add_special_tokens=False)
+            text = passage.text.encode(errors="replace").decode()  # a lone surrogate becomes ?
+            encoding = self._tokenizer.encode(text, add_special_tokens=False)
             ids, offsets = encoding.ids or [self._closing], encoding.offsets or [(0, 0)]
             parts, done = [], 0
             while done < len(ids):

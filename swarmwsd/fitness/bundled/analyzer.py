@@ -21,7 +21,7 @@ LONGEST_MULTIWORD = 6
 _POS = {pos: TAGS.index(pos) for pos in "nvar"}
 _REASONS = {"name": "name", "auxiliary": "auxiliary", "function": "function word"}
 _CLITIC = re.compile(r"(?:(n['’ʼ]t)|['’ʼ](?:s|re|ve|ll|d|m))$", re.IGNORECASE)
-_ADDRESS = re.compile(r"(?:\bhttps?://|\bwww\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+")
+_ADDRESS = re.compile(r"(?:\bhttps?://|\bwww\.)\S*[\w/]|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]*\w")
 
 
 class _Tagged(NamedTuple):
