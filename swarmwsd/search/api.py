@@ -9,7 +9,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from swarmwsd.errors import InputError
+from swarmwsd.errors import InputError, unknown
 from swarmwsd.search.engine import Search
 from swarmwsd.search.objectives import (
     Objective,
@@ -17,8 +17,9 @@ from swarmwsd.search.objectives import (
     check_population,
 )
 from swarmwsd.search.optimizers import Optimizer
+from swarmwsd.search.optimizers.hybrid import Hybrid
 from swarmwsd.search.result import Progress, Result
-from swarmwsd.search.settings import Limits, check_number, unknown
+from swarmwsd.search.settings import Limits, check_number
 
 # Name: module in `optimizers`, and class. A module is imported when its optimiser is first used.
 _BUILT_IN = {
@@ -47,8 +48,6 @@ _OPTIONS = [
 @cache
 def _by_name(name: str) -> Optimizer:
     if "+" in name:
-        from swarmwsd.search.optimizers.hybrid import Hybrid
-
         return Hybrid(tuple(_by_name(part.strip()) for part in name.split("+")))
     if name in _BUILT_IN:
         module, kind = _BUILT_IN[name]

@@ -1,6 +1,5 @@
 """What to maximise: tables of unary and pairwise terms, or any Python function."""
 
-import math
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -9,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from swarmwsd.errors import InputError, LimitError
 
-MAX_CANDIDATES = 2**31 - 1
+MAX_CANDIDATES = 10_000_000
+MAX_SPREAD = 1e12  # of the largest pairwise term over the typical one
 
 
 class Objective(Protocol):
@@ -141,9 +141,16 @@ class PairwiseObjective:
         if not np.isfinite(table).all():
             s, t = np.argwhere(~np.isfinite(table))[0]
             raise InputError(f"pairwise[{s}, {t}] is NaN or infinite; use a finite penalty")
-        gap = np.abs(table - table.T)
-        s, t = np.unravel_index(gap.argmax(), gap.shape)
-        if gap[s, t] > 1e-5 * np.abs(table).max():
+        size = np.abs(table)
+        typical = float(np.median(size[size > 0])) if size.any() else 0.0
+        if float(size.max()) > MAX_SPREAD * typical:
+            raise InputError(
+                f"pairwise holds a term of size {size.max():g}, which would round away its typical "
+                f"term, {typical:g}; use a smaller penalty"
+            )
+        uneven = np.abs(table - table.T) > 1e-5 * (size + typical)
+        if uneven.any():
+            s, t = np.unravel_index(uneven.argmax(), uneven.shape)
             raise InputError(
                 f"pairwise must be symmetric, but [{s}, {t}] is {table[s, t]:g} and [{t}, {s}] is "
                 f"{table[t, s]:g}; for a table with one triangle filled, pass table + table.T"
@@ -182,13 +189,13 @@ def as_objective(objective: Objective) -> PairwiseObjective | FunctionObjective:
 
 
 def _looks_sound(table: np.ndarray) -> bool:
-    """Test for finite and symmetric without the cache misses of transposing a large table."""
+    """Whether a table is plainly finite, moderate and symmetric; if not, it gets a closer look."""
     with np.errstate(all="ignore"):
-        if len(table) <= 256:
-            if not (table - table.T).any():
-                return True
-        # Freivalds' test: a symmetric table maps a vector alike from either side.
+        if len(table) <= 256 and (table == table.T).all():
+            return bool(np.vdot(table, table) < 1e16)
+        # Freivalds' test, which avoids the cache misses of transposing a large table: a symmetric
+        # table maps a vector alike from either side.
         probe = np.sin(np.arange(1, len(table) + 1) ** 2).astype(table.dtype)
         right, left = table @ probe, probe @ table
-        gap, scale = float(np.abs(right - left).max()), float(np.abs(right).mean())
-    return math.isfinite(scale) and gap <= 100 * float(np.finfo(table.dtype).eps) * scale
+        gap, size = float(np.abs(right - left).max()), np.abs(right)
+        return bool(size.max() < 1e8 and gap <= 100 * np.finfo(table.dtype).eps * size.mean())

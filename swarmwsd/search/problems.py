@@ -27,3 +27,23 @@ def frustrated(
     upper *= np.triu(rng.random((d, d)) < density, 1)[:, None, :, None]
     table = upper.reshape(d * k, d * k)
     return PairwiseObjective(np.full(d, k), rng.standard_normal(d * k), table + table.T)
+
+
+def clustered(
+    variables: int, candidates: int = 5, *, agreement: float = 1.0, seed: int = 0
+) -> PairwiseObjective:
+    """Like a document: strong unary terms, weak coupling of all pairs, and groups that agree.
+
+    Group sizes follow Zipf's law, as the uses of words do. A variable gains `agreement` times the
+    share of its group that takes the same value, so a group in the wrong state must move as one.
+    """
+    d = check_number("variables", variables, int, 1)
+    background = frustrated(d, candidates, seed=seed)
+    rng = np.random.default_rng([seed, d])
+    frequency = 1 / np.arange(1, d + 1)
+    groups = rng.choice(d, d, p=frequency / frequency.sum())
+    bonus = check_number("agreement", agreement, float) / np.maximum(np.bincount(groups) - 1, 1)
+    together = (groups[:, None] == groups) * bonus[groups]
+    table = np.kron(together.astype(np.float32), np.eye(candidates, dtype=np.float32))
+    table += np.asarray(background.pairwise) / d
+    return PairwiseObjective(background.sizes, background.unary / 4, table)

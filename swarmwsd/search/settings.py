@@ -29,15 +29,6 @@ def parameter(default: float, low: float, high: float = math.inf) -> Any:
     return field(default=default, metadata={"range": (type(default), low, high)})
 
 
-def unknown(what: str, name: Any, known: list[str]) -> InputError:
-    """The error for a name that is not among the `known`, with the nearest one."""
-    from difflib import get_close_matches
-
-    close = get_close_matches(str(name).lower(), known, n=1)
-    hint = f" Did you mean {close[0]!r}?" if close else ""
-    return InputError(f"unknown {what} {name!r}.{hint} Choose from: {', '.join(known)}")
-
-
 @dataclass(frozen=True)
 class Limits:
     """When to stop; the first rule that holds ends the search."""

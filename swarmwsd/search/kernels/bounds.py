@@ -88,7 +88,12 @@ def branch(
     path: np.ndarray,
     ahead: np.ndarray,
 ) -> bool:
-    """Improve `chosen` (d,) to the optimum, depth first. False if effort or budget ran out."""
+    """Improve `chosen` (d,) to the optimum, depth first. False if effort or budget ran out.
+
+    A candidate's bound is its unary term, its terms with the variables already set, and `ahead`,
+    the most that it can get from each later one. `fields` (d + 1, S) holds the bounds at each
+    depth, with -inf for candidates already tried.
+    """
     d, total = len(chosen), len(unary)
     gained, rest = levels[0], levels[1]
     record = 0.0

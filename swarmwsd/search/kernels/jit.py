@@ -19,7 +19,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 # interpreting small problems, they are answered sooner without it.
 INTERPRETER_SECONDS = 0.1
 
-_unregistered: list[Callable[..., Any]] = []
+_unregistered: list[tuple[Callable[..., Any], bool]] = []
 _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
 _lock = threading.Lock()
 _interpreted_seconds = 0.0
@@ -27,7 +27,13 @@ _interpreted_seconds = 0.0
 
 def kernel(function: F) -> F:
     """Mark a function as callable from other kernels."""
-    _unregistered.append(function)
+    _unregistered.append((function, False))
+    return function
+
+
+def inlined(function: F) -> F:
+    """Like `kernel`, for a step so short that passing the state would cost more than running it."""
+    _unregistered.append((function, True))
     return function
 
 
@@ -43,7 +49,7 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 
         with _lock:
             while _unregistered:
-                lowering.register(_unregistered.pop())
+                lowering.register(*_unregistered.pop())
             if function not in _compiled:
                 _compiled[function] = lowering.entry_point(function)
     return _compiled[function]

@@ -19,9 +19,9 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 _STAMP = zlib.crc32(b"".join(p.read_bytes() for p in sorted(Path(__file__).parent.glob("*.py"))))
 
 
-def register(function: Callable[..., Any]) -> None:
+def register(function: Callable[..., Any], inline: bool) -> None:
     """Let compiled code call `function`, which stays an ordinary Python function."""
-    register_jitable(**_OPTIONS)(function)
+    register_jitable(forceinline=inline, **_OPTIONS)(function)
 
 
 def entry_point(function: Callable[..., Any]) -> Callable[..., Any]:

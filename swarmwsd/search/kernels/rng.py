@@ -1,4 +1,4 @@
-"""SplitMix64, a counter-based generator: a loop can draw its numbers in any order, so it vectorises.
+"""SplitMix64, a counter-based generator: a loop that draws from it can still be vectorised.
 
 The state is a uint64 array of length 1.
 """

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swarmwsd.search.kernels.jit import call_python, kernel
+from swarmwsd.search.kernels.jit import call_python, inlined, kernel
 
 # Why a search stopped; 0 while it runs.
 STOPS = ("finished", "evaluations", "iterations", "time", "target", "stagnation", "callback")
@@ -70,7 +70,7 @@ def best_row(state: State) -> int:
     return state.ledger[0]["pending"] - 1
 
 
-@kernel
+@inlined
 def spend(ledger: np.ndarray, count: int) -> bool:
     """Charge `count` evaluations, or stop the search if they cannot all be paid."""
     book = ledger[0]
@@ -108,21 +108,30 @@ def offer(state: State, solution: np.ndarray, fitness: float, evaluation: int) -
 @kernel
 def sum_tables(state: State, population: np.ndarray, count: int, out: np.ndarray) -> None:
     """Add up the unary and pairwise terms of the first `count` columns."""
-    offsets = state.offsets
-    width = np.uint64(len(state.unary))
+    d, offsets, width = len(population), state.offsets, np.uint64(len(state.unary))
     for r in range(count):
         out[r] = 0.0
-    for i in range(len(population)):
-        mine = population[i]
-        unary = state.unary[offsets[i] :]
+    for i in range(d):
+        mine, unary = population[i], state.unary[offsets[i] :]
         for r in range(count):
             out[r] += unary[mine[r]]
-        if len(state.table):
-            for j in range(i + 1, len(population)):
-                theirs = population[j]
-                block = state.table[offsets[i] * len(state.unary) + offsets[j] :]
-                for r in range(count):
-                    out[r] += block[mine[r] * width + theirs[r]]
+        if len(state.table) == 0:
+            continue
+        rows = state.table[offsets[i] * len(state.unary) :]
+        rest = d - (d - i - 1) % 4
+        for j in range(i + 1, rest, 4):  # four variables a pass halves the memory traffic
+            xa, xb, xc, xd = population[j], population[j + 1], population[j + 2], population[j + 3]
+            a, b = rows[offsets[j] :], rows[offsets[j + 1] :]
+            c, e = rows[offsets[j + 2] :], rows[offsets[j + 3] :]
+            for r in range(count):
+                row = mine[r] * width
+                out[r] += (np.float64(a[row + xa[r]]) + b[row + xb[r]]) + (
+                    np.float64(c[row + xc[r]]) + e[row + xd[r]]
+                )
+        for j in range(rest, d):
+            xa, a = population[j], rows[offsets[j] :]
+            for r in range(count):
+                out[r] += a[mine[r] * width + xa[r]]
 
 
 @kernel

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swarmwsd.search.kernels.jit import call_python, kernel
+from swarmwsd.search.kernels.jit import call_python, inlined, kernel
 from swarmwsd.search.kernels.rng import below
 from swarmwsd.search.kernels.state import ROUNDING, State, copy, offer, spend
 
@@ -42,7 +42,7 @@ def _shift(field: np.ndarray, new: np.ndarray, old: np.ndarray, weight: float) -
         field[s] += np.float64(new[s]) - weight * np.float64(old[s])
 
 
-@kernel
+@inlined
 def _assign(state: State, walker: Walker, i: int, candidate: int, weight: float) -> None:
     low, high, total = state.offsets[i], state.offsets[i + 1], len(walker.held)
     if len(state.table):
@@ -54,7 +54,7 @@ def _assign(state: State, walker: Walker, i: int, candidate: int, weight: float)
         walker.held[s] = total if s == candidate else candidate
 
 
-@kernel
+@inlined
 def move(state: State, walker: Walker, candidate: int) -> None:
     """Step to a neighbour that has been looked at."""
     if len(state.batch):
@@ -125,7 +125,7 @@ def _ask_neighbours(state: State, walker: Walker, low: int, high: int, count: in
                 rows += 1
 
 
-@kernel
+@inlined
 def look(state: State, walker: Walker, low: int, high: int, count: int) -> bool:
     """Pay for and score the `count` neighbours among candidates low to high. False once stopped."""
     if not spend(state.ledger, count):

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from swarmwsd.search.engine import Search
-from swarmwsd.search.kernels.jit import kernel, launch
+from swarmwsd.search.kernels.jit import inlined, launch
 from swarmwsd.search.kernels.rng import below, uniform
 from swarmwsd.search.kernels.state import State, proceed, progress
 from swarmwsd.search.kernels.walk import Walker, look, move, new_walker, place, settle
@@ -25,7 +25,7 @@ class Anneal(Optimizer):
     units of the mean size of a move, measured at the start.
     """
 
-    hot: float = parameter(0.4, 1e-9, 1e9)
+    hot: float = parameter(0.5, 1e-9, 1e9)
     cold: float = parameter(0.02, 1e-9, 1e9)
     default_limits: ClassVar[Limits] = Limits(max_iterations=1000)
 
@@ -36,7 +36,7 @@ class Anneal(Optimizer):
         launch(_cool, search.state, walker, start.ravel(), start, free, self.hot, self.cold)
 
 
-@kernel
+@inlined
 def _propose(state: State, walker: Walker, i: int) -> int:
     """Look at a random other candidate of variable i, and return it; -1 once stopped."""
     low = state.offsets[i]

@@ -30,16 +30,16 @@ class Exact(Optimizer):
     default_limits: ClassVar[Limits] = Limits(stagnation=3)
 
     def run(self, search: Search) -> None:
-        objective = search.objective
-        if not isinstance(objective, PairwiseObjective):
+        if not isinstance(search.objective, PairwiseObjective):
             _enumerate(search)
             return
         with search.early_stop(2):
             Memetic().run(search)
         if not search.proven and search.stop is None:
-            self._prove(search, objective)
+            self.prove(search)
 
-    def _prove(self, search: Search, objective: PairwiseObjective) -> None:
+    def prove(self, search: Search) -> None:
+        """Prove the search's best solution optimal, or replace it by one that is."""
         state = search.state
         alive = np.ones(len(state.unary), np.bool_)
         incumbent = search.best + state.offsets[:-1]
@@ -52,12 +52,10 @@ class Exact(Optimizer):
         if counts[variables].sum() > MAX_OPEN_CANDIDATES:
             raise self._refusal(len(variables))
         variables = variables[np.argsort(-counts[variables], kind="stable")]
-        kept = np.concatenate(
-            [
-                state.offsets[i] + np.flatnonzero(alive[state.offsets[i] : state.offsets[i + 1]])
-                for i in variables
-            ]
-        )
+        candidates = np.split(np.arange(len(alive)), state.offsets[1:-1])
+        kept = np.concatenate([candidates[i] for i in variables])
+        kept = kept[alive[kept]]
+        # Decided variables leave the problem, and their terms join the others' unary ones.
         full = state.table.reshape(len(alive), len(alive))
         unary = state.unary[kept] + full[np.ix_(kept, incumbent[counts == 1])].sum(1, np.float64)
         table = full[np.ix_(kept, kept)].astype(np.float64)
@@ -75,7 +73,7 @@ class Exact(Optimizer):
             chosen,
             self.effort * 1e9,
             np.empty((d + 1, total)),
-            np.empty((3, d + 1)),
+            np.empty((2, d + 1)),
             np.empty(d, np.int64),
             np.empty(total),
         )
