@@ -12,6 +12,10 @@ ENCODERS = {
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     ),
     "words": ("FacebookAI/roberta-base", "FacebookAI/xlm-roberta-base"),
+    "senses": (
+        "sentence-transformers/all-mpnet-base-v2",
+        "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
+    ),
 }
 """For each purpose, the encoder for English and the one for every other language."""
 
@@ -36,7 +40,7 @@ def choose_encoder(texts: Sequence[str], purpose: str = "sentences") -> str:
     """The hub id of an encoder for `texts`.
 
     `sentences` gives a small one whose cosines are meaningful as they are. `words` gives a
-    base-size masked language model, whose token vectors are better once something is fitted on them.
+    base-size masked language model, whose token vectors are better under a fitted head.
     """
     english, multilingual = ENCODERS[purpose]
     return english if is_english(texts) else multilingual

@@ -1,9 +1,10 @@
 """The Semantic Diffusion Model's switches."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from swarmwsd.errors import unknown
 from swarmwsd.training.loop import Schedule
+from swarmwsd.training.settings import within
 
 PROPAGATIONS = ("appnp", "gcn", "none")
 
@@ -34,9 +35,9 @@ class SDMSettings:
     """
 
     base: str = "sentence-transformers/all-MiniLM-L12-v2"
-    max_length: int = 128
+    max_length: int = within(128, 16, 513)
     batch_tokens: int = 512
-    dropout: float = 0.1
+    dropout: float = within(0.1, 0, 1)
     frozen_layers: int = 0
     live_glosses: bool = False
     pair_head: bool = False
@@ -49,16 +50,16 @@ class SDMSettings:
     free_dimensions: int = 64
     graph_weight: float = 0.5
     rerank: float = 0.0
-    rerank_top: int = 3
+    rerank_top: int = within(3, 1)
     gamma: float = 0.0
-    beta: float = 0.0
+    beta: float = within(0.0, 0, 1)
     margin: float = 0.1
     margin_weight: float = 0.0
     contrast: float = 0.0
     pretraining_epochs: int = 0
     scale: float = 20.0
     head_rate: float = 1e-3
-    schedule: Schedule = Schedule()
+    schedule: Schedule = field(default_factory=Schedule)
 
     def __post_init__(self) -> None:
         if self.propagation not in PROPAGATIONS:

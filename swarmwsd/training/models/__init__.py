@@ -1,0 +1,1 @@
+"""One kind of sense classifier a file. `swarmwsd.training.catalogue` names them."""

@@ -1,0 +1,110 @@
+"""The Semantic Diffusion Model, and its graph-convolution baseline, as classifiers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+import torch
+
+from swarmwsd.encoders.choose import choose_encoder
+from swarmwsd.training import bags
+from swarmwsd.training.classifier import Classifier, Fitted, Prediction, Task
+from swarmwsd.training.examples import Examples
+from swarmwsd.training.models.encoder import one_base
+from swarmwsd.training.neural import learned_arrays, load_arrays
+from swarmwsd.training.sdm import PAPER, Example, Label, SDMSettings, train_sdm
+from swarmwsd.training.sdm.examples import make_batches
+from swarmwsd.training.sdm.graph import SenseGraph
+from swarmwsd.training.sdm.model import SemanticDiffusionModel, load_encoder
+from swarmwsd.training.settings import Settings, changed, flatten
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiffusionSettings(Settings):
+    sdm: SDMSettings
+
+
+_SMALL_DATA = replace(PAPER, base="", free_dimensions=64)
+
+
+class Diffusion(Classifier[DiffusionSettings]):
+    """The presets that begin with `no-` are the paper's four ablations."""
+
+    defaults = DiffusionSettings(sdm=_SMALL_DATA)
+    presets: ClassVar = {
+        "paper": flatten(PAPER),
+        "no-diffusion": {"propagation": "none"},
+        "no-focal": {"gamma": 0, "beta": 0},
+        "no-pretraining": {"pretraining_epochs": 0},
+        "no-morphology": {"morphology": False},
+    }
+    net: SemanticDiffusionModel
+
+    @property
+    def needs_glosses(self) -> bool:
+        return not self.settings.sdm.free_dimensions  # nothing else would tell senses apart
+
+    def choose_bases(self, texts: Sequence[str]) -> list[str]:
+        return [choose_encoder(texts, "words")]
+
+    def fit(self, task: Task) -> Fitted:
+        self.net, history = train_sdm(
+            self.inventory,
+            _passages(task.train),
+            self._own_settings(),
+            development=_passages(task.dev),
+            checkpoint=task.checkpoint("training.pt"),
+        )
+        graph, self.encoders = self.net.graph, [self.net.encoder]
+        self.arrays = learned_arrays(self.net) | bags.pack("graph.sharing", graph.sharing)
+        self.arrays |= {"graph.views": graph.views, "graph.neighbours": graph.neighbours}
+        if graph.hops:
+            self.arrays |= {**bags.pack("graph.hop", graph.hops[0]), "graph.nodes": graph.hops[1]}
+        return Fitted(history)
+
+    def restore(self) -> None:
+        arrays, settings = self.arrays, self._own_settings()
+        nodes = arrays.get("graph.nodes")
+        graph = SenseGraph(
+            arrays["graph.views"],
+            arrays["graph.neighbours"],
+            bags.unpack("graph.sharing", arrays),
+            None if nodes is None else (bags.unpack("graph.hop", arrays), nodes),
+        )
+        self.encoders = [load_encoder(settings)]
+        self.net = SemanticDiffusionModel(self.inventory, self.encoders[0], graph, settings)
+        load_arrays(self.net, arrays)
+
+    def predict(self, examples: Examples) -> Prediction:
+        passages, encoder = _passages(examples), self.net.encoder
+        places = {id(passage.labels[0]): index for index, passage in enumerate(passages)}
+        logits = np.zeros(examples.rows.shape, np.float32)
+        vectors = np.zeros((len(examples), encoder.dimensions), np.float32)
+        with torch.no_grad():
+            for batch in make_batches(encoder, passages, self.settings.sdm.batch_tokens):
+                at, pooled = [places[id(x)] for x in batch.labels], encoder.pool(batch.windows)
+                logits[at] = self.net(pooled, examples.rows[at]).logits.cpu().numpy()
+                vectors[at] = self.net.contexts(pooled).cpu().numpy()
+        return Prediction(logits, vectors)
+
+    def _own_settings(self) -> SDMSettings:
+        return replace(self.settings.sdm, base=one_base(self.bases))
+
+
+class Convolution(Diffusion):
+    """The same graph under two learned one-hop layers, in place of diffusion."""
+
+    defaults = changed(Diffusion.defaults, {"propagation": "gcn"})
+    presets: ClassVar = {"paper": {**flatten(PAPER), "propagation": "gcn"}}
+
+
+def _passages(examples: Examples) -> list[Example]:
+    return [
+        Example(
+            sample.sentence, [Label(sample.start, sample.end, rows[rows >= 0].tolist(), [gold])]
+        )
+        for sample, rows, gold in zip(
+            examples.samples, examples.rows, examples.senses.tolist(), strict=True
+        )
+    ]
