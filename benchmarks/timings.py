@@ -59,6 +59,7 @@ STUDY = (Input("demo", "121 instances"), Input("all1", "7,253 instances"))
 SETUP = "import swarmwsd; file = open('{}.txt', encoding='utf-8'); "
 WSD = SETUP + "wsd = swarmwsd.Disambiguator(); "
 TOOLS = SETUP + "from swarmwsd.integrations import lesk, to_frame; "
+WARM_UP = Row("compile", "tag -i {}.txt", (Input("words3000", ""),))
 GROUPS = {
     "default": [
         Row("import swarmwsd", "import swarmwsd", NOTHING),
@@ -88,6 +89,13 @@ GROUPS = {
         ),
     ],
     "scale": [
+        Row(
+            "disambiguate(), before Numba's cache exists",
+            "import os, tempfile; os.environ['NUMBA_CACHE_DIR'] = tempfile.mkdtemp(dir='.'); "
+            + SETUP
+            + "swarmwsd.disambiguate(file.read())",
+            TEXT,
+        ),
         Row("tag, one document", "tag -i {}.txt --format jsonl", BOOK),
         Row("tag --jobs 2, one document", "tag -i {}.txt --format jsonl --jobs 2", MILLION),
     ],
@@ -239,7 +247,9 @@ def main() -> int:
     try:
         # In another process, as a child's peak memory starts from its parent's.
         with get_context("spawn").Pool(1) as pool:
-            pool.apply(prepare, (args.data, folder, {i.stem for row in rows for i in row.inputs}))
+            stems = {WARM_UP.inputs[0].stem, *(stem for row in rows for stem, _ in row.inputs)}
+            pool.apply(prepare, (args.data, folder, stems))
+        measure(WARM_UP, WARM_UP.inputs[0].stem, folder)
         unit = "CPU s" if args.cpu else "s"
         print(f"| Command or call | Small input | {unit} | MB | Large input | {unit} | MB |")
         print("|---|---|--:|--:|---|--:|--:|")
