@@ -15,6 +15,7 @@ _CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 def print_columns(rows: Sequence[Sequence[str]], align: str) -> None:
     """Print rows in columns. `align` has `<` or `>` for each."""
+    rows = [list(map(_printable, row)) for row in rows]
     widths = _widths(rows, [0] * len(align))
     print("\n".join(_line(row, widths, align) for row in rows))
 
