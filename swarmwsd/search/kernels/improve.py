@@ -137,11 +137,17 @@ def regroup(state: State, walker: Walker, scratch: Scratch) -> bool:
 
     The uses of one word in a document are such a group. Each promising group is moved and the
     rest may follow; a loss is undone. Returns whether it gained. For tables only.
+    It takes at most a quarter of the budget left, and nothing if that cannot pay for one pass.
     """
     field, held, total = walker.field, walker.held, len(walker.held)
+    book, cost = state.ledger[0], total - len(walker.x)
+    allowance = (book["max_evaluations"] - book["evaluations"]) // 4
+    if allowance < _SEEDS * len(walker.x) * cost:
+        return False
+    last = book["evaluations"] + allowance
     gained, seed, left = False, below(state.rng, total), total
     for _ in range(_MOST_PASSES * total):
-        if left == 0:
+        if left == 0 or book["evaluations"] > last:
             break
         seed, left = (seed + 1) % total, left - 1
         i, better = np.int64(walker.variable[seed]), 0
@@ -149,7 +155,7 @@ def regroup(state: State, walker: Walker, scratch: Scratch) -> bool:
             better += held[s] < total and field[s] > field[seed]
         if held[seed] == total or better >= _SEEDS:
             continue
-        if not spend(state.ledger, total - len(walker.x)):
+        if not spend(state.ledger, cost):
             break
         length = _order(state, walker, scratch, _recruit(state, walker, scratch, seed))
         if length:

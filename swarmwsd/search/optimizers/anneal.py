@@ -15,6 +15,7 @@ from swarmwsd.search.optimizers import Optimizer
 from swarmwsd.search.settings import Limits, parameter
 
 _PROBES = 32
+_QUENCH = 0.97
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,11 @@ class Anneal(Optimizer):
     """An iteration proposes one change to each variable, and accepts it by the Metropolis rule.
 
     The temperature falls geometrically from `hot` to `cold` as the budget is spent. Both are in
-    units of the mean size of a move, measured at the start.
+    units of the mean size of a move, measured at the start. The last 3% accepts no loss.
     """
 
-    hot: float = parameter(0.5, 1e-9, 1e9)
-    cold: float = parameter(0.02, 1e-9, 1e9)
+    hot: float = parameter(0.6, 1e-9, 1e9)
+    cold: float = parameter(0.08, 1e-9, 1e9)
     default_limits: ClassVar[Limits] = Limits(max_iterations=1000)
 
     def run(self, search: Search) -> None:
@@ -62,7 +63,8 @@ def _cool(
         if s >= 0:
             scale += abs(field[s] - field[held[s]]) / _PROBES
     while proceed(state.ledger, column):
-        temperature = scale * hot * (cold / hot) ** progress(state.ledger)
+        spent = progress(state.ledger)
+        temperature = scale * hot * (cold / hot) ** spent if spent < _QUENCH else 0.0
         for i in free:
             s = _propose(state, walker, i)
             if s < 0:

@@ -34,6 +34,10 @@ class Memetic(Optimizer):
 
     def run(self, search: Search) -> None:
         walker = new_walker(search.state)
+        deepest = int(self.depth * len(walker.x))
+        if (budget := search.limits.max_evaluations) is not None:
+            # A tabu step costs a whole neighbourhood, so a small budget is better spent on ascent.
+            deepest = min(deepest, budget // (1000 * len(walker.held)))
         search.proven = launch(
             _evolve,
             search.state,
@@ -43,7 +47,7 @@ class Memetic(Optimizer):
             np.empty(self.population),
             np.empty_like(walker.x),
             self.reach,
-            int(self.depth * len(walker.x)),
+            deepest,
             self.restart,
             small=search.is_small and self.population <= 8,
         )
