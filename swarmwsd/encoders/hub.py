@@ -78,7 +78,7 @@ class HubEncoder:
             raise InputError(f"the encoder {name} is on disk without its tokenizer files")
         self.model = load_pretrained(transformers.AutoModel, name, **config).float().to(device())
         self.dimensions: int = self.model.config.hidden_size
-        self.identity = f"{name}@{_revision(name)}"
+        self.identity = f"{name}@{revision(name)}"
 
     def windows(self, text: str, spans: Sequence[Span]) -> list[Window]:
         """Windows of at most `max_length` tokens that between them hold every span once."""
@@ -166,7 +166,7 @@ def span_means(states: Any, windows: Sequence[Window]) -> Any:
     return torch.nn.functional.embedding_bag(tokens, states.flatten(0, 1), starts, mode="mean")
 
 
-def _revision(name: str) -> str:
+def revision(name: str) -> str:
     """The hub commit of a downloaded model, or a digest of a folder's files."""
     if not Path(name).is_dir():
         config = require("huggingface_hub", "encoders").try_to_load_from_cache(name, "config.json")

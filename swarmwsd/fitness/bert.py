@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 from tqdm import tqdm
 
-from swarmwsd.encoders.hub import _revision, load_pretrained, mixed_precision
+from swarmwsd.encoders.hub import load_pretrained, mixed_precision, revision
 from swarmwsd.encoders.steady import unpadded_batches
 from swarmwsd.errors import require
 from swarmwsd.fitness.fitness import Fitness
@@ -28,7 +28,7 @@ class SentenceEncoder:
         loader = SimpleNamespace(from_pretrained=library.SentenceTransformer)
         self.model = load_pretrained(loader, name)
         self.key = {
-            "encoder": f"{name}@{_revision(name)}",
+            "encoder": f"{name}@{revision(name)}",
             "pooling": [repr(module) for module in list(self.model)[1:]],
             "length": self.model.max_seq_length,
         }
