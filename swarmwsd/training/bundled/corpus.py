@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from swarmwsd.fitness import Choices
 from swarmwsd.fitness.bundled.tagging import TAGS, shapes
 from swarmwsd.formats.semcor import TaggedDocument
 from swarmwsd.lexicon import WordNet
@@ -48,11 +47,6 @@ def sense_counts(documents: Sequence[TaggedDocument], wordnet: WordNet) -> np.nd
     counts = np.zeros(len(wordnet.keys), np.int32)
     counts[[wordnet.row(key) for key in keys]] = list(keys.values())
     return counts
-
-
-def gold_mask(choices: Choices, gold: Mapping[str, set[str]]) -> np.ndarray:
-    """(S,): which candidates are right."""
-    return np.array([c.sense.key in gold[str(c.target.id)] for c in choices])
 
 
 class Corpus:

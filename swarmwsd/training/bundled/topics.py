@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from swarmwsd.fitness import Choices
+from swarmwsd.fitness.tuning import Labelled
 from swarmwsd.formats.semcor import TaggedDocument
 from swarmwsd.lexicon import WordNet
-from swarmwsd.training.bundled.corpus import gold_mask, sense_counts
+from swarmwsd.training.bundled.corpus import sense_counts
 from swarmwsd.training.loop import Schedule, fit
 from swarmwsd.training.losses import MASKED, focal_loss
 
@@ -63,14 +63,14 @@ def learn_topics(
 
 
 def _prepare(tagged: TaggedDocument, counts: np.ndarray, wordnet: WordNet) -> _Document:
-    choices, _ = Choices.of(tagged.document, wordnet)
+    choices, right, _ = Labelled.of(tagged.document, tagged.gold)
     columns = np.arange(choices.sizes.max())
     valid = columns < choices.sizes[:, None]
     index = choices.starts[:-1, None] + columns * valid
     concepts, places = np.unique(choices.concepts, return_inverse=True)
     elsewhere = (counts - sense_counts([tagged], wordnet))[choices.senses]
     prior = np.where(valid, np.log1p(elsewhere)[index], MASKED).astype(np.float32)
-    gold = gold_mask(choices, tagged.gold)[index] & valid
+    gold = right[index] & valid
     gold &= gold.cumsum(axis=1) == 1
     arrays = (places[index], prior, gold, choices.word_ids)
     return _Document(concepts, *map(torch.from_numpy, arrays))
