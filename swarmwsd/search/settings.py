@@ -9,7 +9,7 @@ from swarmwsd.errors import InputError
 
 
 def check_number(
-    name: str, value: Any, kind: type, low: float = -math.inf, high: float = math.inf
+    name: str, value: Any, kind: Any, low: float = -math.inf, high: float = math.inf
 ) -> Any:
     """Return `value` as an int or float within [low, high]. 1e5 counts as a whole number."""
     if type(value) is kind and low <= value <= high:

@@ -1,5 +1,6 @@
 """Everything that touches Numba itself."""
 
+import sys
 import types
 import zlib
 from collections.abc import Callable
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import cgutils
+from numba.core import cgutils, event
 from numba.extending import intrinsic, overload, register_jitable
 
 from swarmwsd.search.kernels.jit import call_python
@@ -17,6 +18,24 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 # Numba notices edits only in a cached function's own file. Putting a checksum of the shared
 # kernels in its name, which names the cache file, covers the rest.
 _STAMP = zlib.crc32(b"".join(p.read_bytes() for p in sorted(Path(__file__).parent.glob("*.py"))))
+
+
+class _Notice(event.Listener):
+    """Tell someone at a terminal why the first run pauses. A cached kernel raises no event."""
+
+    told = False
+
+    def on_start(self, started: Any) -> None:
+        ours = started.data["dispatcher"].py_func.__qualname__.endswith(f"_{_STAMP:08x}")
+        if ours and not self.told and sys.stderr is not None and sys.stderr.isatty():
+            self.told = True
+            print("swarmwsd: compiling the optimiser for this machine, once", file=sys.stderr)
+
+    def on_end(self, _ended: Any) -> None:
+        """Required of a listener."""
+
+
+event.register("numba:compile", _Notice())
 
 
 def register(function: Callable[..., Any], inline: bool) -> None:
@@ -55,4 +74,4 @@ def _serve(_context: Any, address: Any, request: Any) -> Any:
 
 @overload(call_python, jit_options=_OPTIONS, strict=False)
 def _call_python(address: Any, request: Any) -> Any:
-    return lambda address, request: _serve(address, request)  # type: ignore[call-arg]
+    return lambda address, request: _serve(address, request)

@@ -5,7 +5,7 @@ tables, a move keeps the whole field true in O(S). With a Python fitness, `look`
 is about to be read. Either way, each neighbour looked at costs one evaluation.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -61,7 +61,8 @@ def move(state: State, walker: Walker, candidate: int) -> None:
         walker.fitness[0] = walker.field[candidate]
     else:
         walker.fitness[0] += walker.field[candidate] - walker.field[walker.held[candidate]]
-    _assign(state, walker, np.int64(walker.variable[candidate]), candidate, 1.0)
+    i: Any = np.int64(walker.variable[candidate])
+    _assign(state, walker, i, candidate, 1.0)
 
 
 @kernel
