@@ -107,7 +107,9 @@ def branch(
                 ahead[s] += table[s, _largest(table[s], offsets[j], offsets[j + 1])]
             fields[0, s] = unary[s] + ahead[s]
     record += 1e-11 * abs(record)
-    depth, gained[0], rest[0] = 0, 0.0, np.inf
+    depth, gained[0], rest[0] = 0, 0.0, 0.0
+    for j in range(1, d):
+        rest[0] += fields[0, _largest(fields[0], offsets[j], offsets[j + 1])]
     while depth >= 0:
         field = fields[depth]
         s = _largest(field, offsets[depth], offsets[depth + 1])
