@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from swarmwsd.cli.language import normalizer_from
 from swarmwsd.cli.options import add_method_options, disambiguator_from
@@ -58,7 +58,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from swarmwsd.formats import writers
-    from swarmwsd.formats.sources import row_documents
+    from swarmwsd.pipeline.rows import tag_rows
 
     chosen, files, pins = _format(args), _files(args), dict(args.pin)
     write = write_table if chosen == "table" else getattr(writers, f"write_{chosen}")
@@ -67,12 +67,14 @@ def run(args: argparse.Namespace) -> None:
         write = partial(writers.write_predictions, table=samples.table)
     with _opened(args.output) as file:
         wsd = disambiguator_from(args)
-        documents = row_documents(samples, wsd.inventory) if samples else _documents(args, files)
-        if args.text and not args.lines:
-            parts: Iterable[Annotations] = [wsd(document, pins=pins) for document in documents]
+        options: dict[str, Any] = {"pins": pins, "n_jobs": args.jobs, "scheduler": args.scheduler}
+        parts: Iterable[Annotations]
+        if samples:
+            parts = _watched(tag_rows(wsd, samples, **options), file, pins)
+        elif args.text and not args.lines:
+            parts = [wsd(document, pins=pins) for document in _documents(args, files)]
         else:
-            parts = wsd.pipe(documents, pins=pins, n_jobs=args.jobs, scheduler=args.scheduler)
-            parts = _watched(parts, file, pins)
+            parts = _watched(wsd.pipe(_documents(args, files), **options), file, pins)
         write(file, parts, writers.Details(args.explain, args.skipped))
 
 

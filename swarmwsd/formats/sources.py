@@ -2,14 +2,11 @@
 
 import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from swarmwsd.errors import InputError
 from swarmwsd.formats.raganato import read_raganato
-from swarmwsd.formats.samples import Sample
 from swarmwsd.formats.text import read_lines, read_pieces
-from swarmwsd.lexicon import Inventory, WordNet
 from swarmwsd.text import Document
 from swarmwsd.text.sentences import group_windows, split_sentences
 
@@ -71,18 +68,6 @@ def line_documents(lines: Iterable[str], id: str = "") -> Iterator[Document]:
     for number, line in enumerate(lines, 1):
         if line.strip():
             yield text_document(line.rstrip("\r\n"), f"{id}:{number}" if id else str(number))
-
-
-def row_documents(samples: Iterable[Sample], inventory: Inventory) -> Iterator[Document]:
-    """A document for each row of a table, so that no row's answer depends on its neighbours.
-
-    An English word that was copied from its sentence, such as *banks*, may be inflected, so the
-    analyser finds its lemma.
-    """
-    for sample in samples:
-        copied = isinstance(inventory, WordNet) and sample.word.lower() == sample.form.lower()
-        sentence = (replace(sample, word="") if copied else sample).as_sentence()
-        yield Document((sentence,), f"row {sample.row}")
 
 
 def text_document(text: str, id: str = "") -> Document:

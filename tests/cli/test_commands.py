@@ -125,6 +125,16 @@ def test_a_table_s_english_words_may_be_inflected(tag):
     assert [a["lemma"] for a in tag("-i", "rows.csv")] == ["bank", "run", "go"]
 
 
+def test_rows_scored_in_batches_keep_their_own_offsets(tag):
+    words = ["bank", "heron", "ƙasa"] * 100
+    rows = [f"{'so ' * (i % 7)}{word} here" for i, word in enumerate(words)]
+    save("rows.csv", "sentence,word\n" + "".join(map("{},{}\n".format, rows, words)))
+    found = tag("-i", "rows.csv", "--skipped", *OWN)
+    assert [row[a["start"] : a["end"]] for row, a in zip(rows, found, strict=True)] == words
+    assert [a["key"] for a in found] == ["money", None, "land"] * 100
+    assert [a["id"] for a in found] == [str(number) for number in range(2, 302)]
+
+
 def test_a_column_of_texts(tag):
     save("reviews.csv", "stars,review\n5,bank or ƙasa\n1,\n2,bank\n")
     found = tag("-i", "reviews.csv", "--column", "review", *OWN)
