@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 import regex
@@ -42,11 +43,13 @@ def read_labelled(path: str | Path, words: Sequence[str], normalizer: Normalizer
         words = [word for word in tags if len(tags[word]) > 1]
     finder = word_finder(words, normalizer)
     labelled, passed = [], dict[str, None]()
-    for sample in tagged:
-        [sentence] = finder.analyze(Document((Sentence(sample.sentence),)))
-        found = [t.lemma for t in sentence.targets or () if t.start <= sample.start < t.end]
-        labelled += [replace(sample, word=word) for word in found]
-        passed.update({} if found else {sample.word: None})
+    for text, samples in groupby(tagged, lambda sample: sample.sentence):
+        [sentence] = finder.analyze(Document((Sentence(text),)))
+        for sample in samples:
+            found = [t.lemma for t in sentence.targets or () if t.start <= sample.start < t.end]
+            labelled += [replace(sample, word=word) for word in found]
+            if not found:
+                passed[sample.word] = None
     if not labelled:
         raise InputError(
             f"{path} tags no word to induce; write uses as in bank/river, and give --word"
