@@ -83,10 +83,11 @@ def findings(results: Results) -> list[str]:
             "the optimum, so no search is needed and no optimiser can do better."
         )
     if names := list(kinds.index[kinds == "easy"]):
+        solved = int(landscapes.loc[names, "climb_solved"].min())
+        share = "all" if solved == 100 else f"at least {solved}%"
         found.append(
-            f"Easy: {_listed(names, len(kinds))}. One coordinate ascent solves at "
-            f"least {landscapes.loc[names, 'climb_solved'].min() // 1:.0f}% of the problems, so "
-            "a good result there says little about an optimiser."
+            f"Easy: {_listed(names, len(kinds))}. One coordinate ascent solves {share} of the "
+            "problems, so a good result there says little about an optimiser."
         )
     found += _baseline_findings(against_baselines(results))
     found += _error_findings(means(results).dropna(subset="f1"))
@@ -100,7 +101,7 @@ def findings(results: Results) -> list[str]:
         if used.max() > 1.05:
             found.append(
                 "The budget is not in evaluations, and some optimisers spent up to "
-                f"{used.max():,.1f} times as many as others."
+                f"{round(used.max(), 1):,g} times as many as others."
             )
     if len(ranking := development_ranking(results)):
         best = ranking.iloc[0]

@@ -14,7 +14,7 @@ from swarmwsd.errors import InputError, LimitError, unknown
 from swarmwsd.formats.text import read_text
 from swarmwsd.pipeline.resolve import BUILDERS
 from swarmwsd.search import OPTIMIZERS, Limits, Optimizer, get_optimizer
-from swarmwsd.search.problems import frustrated
+from swarmwsd.search.problems import clustered, frustrated
 from swarmwsd.search.settings import check_number
 from swarmwsd.study.corpora import Source, locate
 from swarmwsd.study.plugins import code_digest
@@ -148,7 +148,10 @@ class _Reader:
         )
 
     def generated(self, name: str, entry: dict[str, Any]) -> Generated:
-        functions = {"frustrated": frustrated}
+        functions: dict[str, Callable[..., Any]] = {
+            "frustrated": frustrated,
+            "clustered": clustered,
+        }
         functions |= {key: value for key, value in self.plugins.items() if inspect.isroutine(value)}
         if name not in functions:
             raise unknown("generator", name, functions)

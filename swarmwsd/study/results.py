@@ -9,6 +9,7 @@ import numpy as np
 
 from swarmwsd.errors import require
 from swarmwsd.formats.spreadsheet import write_csv
+from swarmwsd.search import Limits
 from swarmwsd.storage import atomic_file
 from swarmwsd.study.grid import Study
 from swarmwsd.study.landscapes import Landscape
@@ -82,9 +83,8 @@ def collect(
         costs = {key: note[key] for key in ("scoring_seconds", "scoring_cpu_seconds")}
         overview[label] = about | ruler.overview() | costs | scoring.get(label, {})
         parts["problems"].append(ruler.problems.assign(landscape=label))
-        longest = max(trial.evaluations for run in every_run for trial in run)
         for name, seeds in trials.items():
-            curves = _curves(ruler, seeds, longest)
+            curves = _curves(ruler, seeds, study.budget)
             for seed, run, peak in zip(study.seeds, seeds, curves.pop("peaks"), strict=True):
                 runs.append(
                     {"landscape": label, "data": about["data"], "model": about["fitness"]}
@@ -196,8 +196,11 @@ def _finals(run: list[Trial]) -> np.ndarray:
     return np.stack([trial.trace[-1] for trial in run])
 
 
-def _curves(ruler: Ruler, seeds: list[list[Trial]], evaluations: int) -> dict[str, Any]:
+def _curves(ruler: Ruler, seeds: list[list[Trial]], budget: Limits) -> dict[str, Any]:
     """The columns of one optimiser's curves, and as `peaks` each seed's highest F1."""
+    evaluations = max(trial.evaluations for run in seeds for trial in run)
+    if budget == Limits(budget.max_evaluations):  # a search that ends early has still had it
+        evaluations = budget.max_evaluations or evaluations
     iterations = max(max(trial.iterations for run in seeds for trial in run), 1)
     points = [np.append(CHECKPOINTS[top > CHECKPOINTS], top) for top in (evaluations, iterations)]
     points[0] = points[0][1:]
