@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -131,6 +132,7 @@ def test_a_trusted_gensim_file_is_used(small_inventory, tmp_path):
 def test_doc2vec_is_the_same_in_a_new_process(small_inventory, tmp_path):
     script = """
 import sys
+from pathlib import Path
 from swarmwsd.fitness.doc2vec import doc2vec
 from swarmwsd.lexicon import CustomInventory
 fitness = doc2vec(CustomInventory.from_json(sys.argv[1]))
@@ -159,3 +161,13 @@ print(fitness.terms[0].scorer.embed([sys.argv[2]]).tolist())
 def test_bad_options_are_named(small_inventory, name, options, message):
     with pytest.raises(InputError, match=message):
         load_fitness(name, small_inventory, **options)
+
+
+def test_the_shipped_recipes_load(small_inventory):
+    recipes = Path(__file__).parents[2] / "fitness"
+    memory = load_fitness(recipes / "doc2vec-dm.toml", small_inventory)
+    named = load_fitness("doc2vec", small_inventory, mode="dm")
+    assert np.array_equal(scores(memory, FISHING), scores(named, FISHING))
+    wsd = Disambiguator(recipes / "mix.toml")
+    found = wsd("She fished for bass from the bank.", targets=[(29, 33, "bank", "n")])
+    assert [a.synset for a in found] == ["bank.n.01"]

@@ -1,0 +1,1 @@
+"""The views of a sense that the `knowledge` fitness weighs against each other."""
