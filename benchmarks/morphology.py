@@ -94,7 +94,8 @@ def languages(args: argparse.Namespace) -> None:
         "English morphemes": [challenge(args, f"eng.{part}") for part in ("train", "dev")],
     }
     for label, (training, test) in splits.items():
-        show(label, evaluate(train(training, None, settings).model, test, training))
+        own = preset(holdout=0.0) if training.words else settings  # the lists are small
+        show(label, evaluate(train(training, None, own).model, test, training))
 
 
 def ablation(args: argparse.Namespace) -> None:
@@ -122,7 +123,7 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("out", type=Path)
     parser.add_argument("parts", nargs="*", default=list(PARTS), help=", ".join(PARTS))
-    parser.add_argument("--epochs", type=int, help="for languages and ablation")
+    parser.add_argument("--epochs", type=int, help="for the treebanks of languages, and ablation")
     parser.add_argument("--folds", type=int, default=5, help="for treebanks with no split")
     parser.add_argument("--sentences", type=int, help="of training data, for ablation")
     arguments = parser.parse_args()

@@ -18,7 +18,7 @@ model = train(corpus, settings=preset(epochs=12)).model
 # Training saw no form of dal or kol.
 sentences = [["Kuş", "dallarda", "oturdu", "."], ["Doktor", "kollara", "baktı", "."]]
 for token in model.analyze(sentences)[0]:
-    print(*token, sep="\t")
+    print(f"{token.form:10} {token.lemma:5} {token.upos}")
 print(*model.segment(["dallarda", "kollara"]), sep="\n")
 
 inventory = read_inventory(data / "senses.csv")

@@ -43,6 +43,7 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     add("--inventory", metavar="FILE", help="senses and glosses (default: the table's labels)")
     add("--base", metavar="HUB_ID|DIR", help="the pretrained encoder (default: by language)")
     add("--raw-text", metavar="FILE", action="append", default=[], help="text to pretrain on")
+    add("--analyzer", metavar="DIR", help="a model from `morph train`, to find more word forms")
     add("--set", metavar="SETTING=VALUE", action="append", default=[], help="such as epochs=5")
     add("--seed", type=int, help="of the split and of training (default: 0)")
     add("--json", action="store_true", help="print the measures as JSON")
@@ -52,7 +53,11 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
 def training_options(args: argparse.Namespace) -> dict[str, Any]:
     """The keyword arguments that those options stand for."""
     own = {"inventory": args.inventory, "normalizer": normalizer_from(args)}
-    own |= {"raw_text": args.raw_text}
+    own |= {"raw_text": args.raw_text, "lemmatizer": None}
+    if args.analyzer:
+        from swarmwsd.morphology import MorphModel
+
+        own["lemmatizer"] = MorphModel.load(args.analyzer)
     settings = {name: value for name in ("base", "seed") if (value := vars(args)[name]) is not None}
     for text in args.set:
         name, is_setting, value = text.partition("=")

@@ -12,6 +12,7 @@ ENCODERS = {
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     ),
     "words": ("FacebookAI/roberta-base", "FacebookAI/xlm-roberta-base"),
+    "large": ("FacebookAI/roberta-base", "FacebookAI/xlm-roberta-large"),
     "senses": (
         "sentence-transformers/all-mpnet-base-v2",
         "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
@@ -41,6 +42,7 @@ def choose_encoder(texts: Sequence[str], purpose: str = "sentences") -> str:
 
     `sentences` gives a small one whose cosines are meaningful as they are. `words` gives a
     base-size masked language model, whose token vectors are better under a fitted head.
+    `large` gives a larger one outside English, where base size leaves more errors.
     """
     english, multilingual = ENCODERS[purpose]
     return english if is_english(texts) else multilingual

@@ -24,7 +24,7 @@ class Segmentation(NamedTuple):
 
 def read_words(path: str | Path) -> Iterator[str]:
     """The first column of each line, so that a list with answers can be segmented as it is."""
-    return (line.split("\t")[0].strip() for line in read_lines(path))
+    return (_cells(line)[0] for line in read_lines(path))
 
 
 def read_segmentations(path: str | Path) -> list[Segmentation]:
@@ -43,7 +43,7 @@ def parse_segmentations(lines: Iterable[str], name: str) -> list[Segmentation]:
     """
     rows: list[tuple[str, str]] = []
     for number, line in enumerate(lines, 1):
-        word, text, *_ = (cell.strip() for cell in (line + "\t").split("\t"))
+        word, text = _cells(line)
         if not line.strip() or (word.startswith("#") and not text):
             continue
         if not (word and text):
@@ -62,3 +62,9 @@ def parse_segmentations(lines: Iterable[str], name: str) -> list[Segmentation]:
         Segmentation(word, tuple(filter(None, map(str.strip, text.split(separator)))) or (word,))
         for word, text in rows
     ]
+
+
+def _cells(line: str) -> list[str]:
+    """The first two columns, without a spreadsheet's quotes. A lone quotation mark is a word."""
+    cells = (cell.strip() for cell in (line + "\t").split("\t")[:2])
+    return [c[1:-1].replace('""', '"') if len(c) > 2 and c[0] == c[-1] == '"' else c for c in cells]

@@ -20,18 +20,38 @@ if TYPE_CHECKING:
     from swarmwsd.training.loop import History
 
 
+class Memo(dict[Any, Any]):
+    """Arrays that need not be computed twice in one run, up to `room` bytes."""
+
+    def __init__(self, room: int) -> None:
+        super().__init__()
+        self.room = room
+
+    def keep(self, key: Any, array: Any) -> Any:
+        """Store `array` if there is room, and return it."""
+        if array.nbytes <= self.room:
+            self[key], self.room = array, self.room - array.nbytes
+        return array
+
+    def close(self) -> None:
+        self.clear()
+        self.room = 0
+
+
 @dataclass(frozen=True)
 class Task:
-    """What a model may learn from. `dev` can be empty.
+    """What a model may learn from. `dev` can be empty. `forms` holds (form, lemma) pairs.
 
-    `work` is a folder for checkpoints, which several tasks share. `name` tells them apart.
+    A run's tasks share `memo` and the checkpoint folder `work`, where `name` tells them apart.
     """
 
     train: Examples
     dev: Examples
     raw_text: Sequence[str]
+    forms: Sequence[tuple[str, str]]
     work: Path
     name: str
+    memo: Memo
 
     @property
     def texts(self) -> list[str]:

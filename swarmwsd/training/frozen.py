@@ -11,10 +11,11 @@ from tqdm import tqdm
 
 from swarmwsd.encoders import HubEncoder
 from swarmwsd.encoders.hub import Window, mixed_precision, span_means
+from swarmwsd.encoders.steady import unpadded_batches
 from swarmwsd.formats.samples import Sample
 from swarmwsd.storage import atomic_file
 
-_BATCH_TOKENS, _CHECKPOINT_ROWS, _CHARACTERS_A_TOKEN = 1024, 256, 12
+_CHECKPOINT_ROWS, _CHARACTERS_A_TOKEN = 256, 12
 
 
 def windows_around(encoder: HubEncoder, samples: Sequence[Sample], side: int) -> list[Window]:
@@ -52,7 +53,8 @@ def frozen_vectors(
         known |= safetensors.numpy.load_file(path)
     missing = {key: window for key, window in zip(keys, windows, strict=True) if key not in known}
     fresh: dict[str, np.ndarray] = {}
-    batches = _even_batches(missing)
+    names, lengths = list(missing), [len(window.ids) for window in missing.values()]
+    batches = [[names[i] for i in batch] for batch in unpadded_batches(lengths)]
     with torch.no_grad(), mixed_precision():
         for batch in tqdm(batches, "Encoding", disable=None, leave=False, delay=2):
             vectors = _encode(encoder, [missing[key] for key in batch], layers)
@@ -64,18 +66,6 @@ def frozen_vectors(
                 known |= fresh
                 fresh = {}
     return np.stack([known[key] for key in keys])
-
-
-def _even_batches(windows: dict[str, Window]) -> list[list[str]]:
-    groups: dict[int, list[str]] = {}
-    for key, window in windows.items():
-        groups.setdefault(len(window.ids), []).append(key)
-    return [
-        keys[at : at + size]
-        for length, keys in sorted(groups.items(), reverse=True)
-        for size in [max(_BATCH_TOKENS // length, 1)]
-        for at in range(0, len(keys), size)
-    ]
 
 
 def _encode(encoder: HubEncoder, windows: list[Window], layers: Sequence[int]) -> np.ndarray:

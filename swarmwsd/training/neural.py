@@ -81,9 +81,9 @@ class NeuralClassifier(Classifier[N]):
     def inputs(self, examples: Examples) -> list[Any]:
         """For each example, a tuple whose first item is its sequence of tokens."""
 
-    @abstractmethod
     def features(self, inputs: Sequence[Any]) -> torch.Tensor:
-        """(n, d) for a batch of inputs, padded only to the longest of them."""
+        """(n, d) for a batch, padded only to its longest input. Needed by the usual `forward`."""
+        raise NotImplementedError
 
     def forward(self, inputs: Sequence[Any], rows: np.ndarray) -> tuple[torch.Tensor, torch.Tensor]:
         """The logits (n, k) of the candidates `rows`, and the features (n, d)."""

@@ -6,12 +6,12 @@ from swarmwsd.cli import main
 
 CONLLU = """\
 #newdoc   id=1
-# text = Adam dallarda kaldı.
+# text = Adam eve baktı.
 1\tAdam\t_\t_\tx\t_\t3\tnsubj\t_\t_
-2-3\tdallardakaldı\t_\t_\t_\t_\t_\t_\t_\tA=b
-2\tdallarda\twrong\tX\t_\tCase=Nom\t3\tobl\t_\t_
+2-3\tevebaktı\t_\t_\t_\t_\t_\t_\t_\tA=b
+2\teve\twrong\tX\t_\tCase=Nom\t3\tobl\t_\t_
 2.1\tgap\tgap\tVERB\t_\t_\t_\t_\t3:conj\t_
-3\tkaldı\t_\t_\t_\t_\t0\troot\t_\tSpaceAfter=No
+3\tbaktı\t_\t_\t_\t_\t0\troot\t_\tSpaceAfter=No
 4\t.\t_\t_\t_\t_\t3\tpunct\t_\t_
 
 
@@ -29,8 +29,8 @@ def test_analyze_changes_three_columns_of_words_and_nothing_else(morph_folder, t
     expected = CONLLU
     for old, new in {
         "Adam\t_\t_\tx\t_": "Adam\tadam\tNOUN\tx\tCase=Nom|Number=Sing",
-        "wrong\tX\t_\tCase=Nom": "dal\tNOUN\t_\tCase=Loc|Number=Plur",
-        "3\tkaldı\t_\t_\t_\t_": "3\tkaldı\tkal\tVERB\t_\tTense=Past",
+        "wrong\tX\t_\tCase=Nom": "ev\tNOUN\t_\tCase=Dat|Number=Sing",
+        "3\tbaktı\t_\t_\t_\t_": "3\tbaktı\tbak\tVERB\t_\tTense=Past",
         ".\t_\t_": ".\t.\tPUNCT",
     }.items():
         expected = expected.replace(old, new)

@@ -44,7 +44,7 @@ def test_bad_treebanks_name_the_cause(tmp_path, text, cause):
 
 @pytest.mark.parametrize("separator", [" @@", "/", "+", " + ", "|", " "])
 def test_each_separator_gives_the_same_list(separator):
-    lines = ["Word\tSegmentation", "", f"x-rays\tx-ray{separator}s\t100", "# note", "cat\tcat"]
+    lines = ["Word\tSegmentation", "", f"x-rays\tx-ray{separator}s\t100", "# note", '"cat"\t"cat"']
     expected = [Segmentation("x-rays", ("x-ray", "s")), Segmentation("cat", ("cat",))]
     assert parse_segmentations(lines, "f") == expected
 

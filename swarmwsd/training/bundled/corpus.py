@@ -9,9 +9,9 @@ import numpy as np
 from swarmwsd.fitness.bundled.tagging import TAGS, shapes
 from swarmwsd.formats.semcor import TaggedDocument
 from swarmwsd.lexicon import WordNet
-from swarmwsd.lexicon.english import base_forms
+from swarmwsd.lexicon.english import base_forms, readings
 from swarmwsd.text import Sentence
-from swarmwsd.text.passages import join, pack
+from swarmwsd.text.passages import pack
 from swarmwsd.text.words import split_words
 from swarmwsd.training.sdm import Example, Label
 
@@ -28,6 +28,8 @@ class Mixture:
         documents, verb_documents: the shares of fully tagged and verbs-only SemCor passages.
         examples: the share of WordNet's example sentences.
         definitions: the share of the senses with no example, each as `lemma: definition`.
+        paired: the share of the examples that are read two at a time, often two senses of one
+            word, so that a neighbouring sentence does not overrule a word's own.
         prior: the weight of the log count that is added to SemCor logits. Counts leave out the
             passage's own document, as they will for new text.
     """
@@ -38,6 +40,7 @@ class Mixture:
     verb_documents: float = 0.5
     examples: float = 1.0
     definitions: float = 0.2
+    paired: float = 0.25
     prior: float = 0.7
 
 
@@ -75,10 +78,15 @@ class Corpus:
                 if rng.random() < mixture.alone:
                     drawn += examples[first:last]
                 else:
-                    drawn.append(_joined(tagged.document.sentences, examples, first, last))
-        drawn += [
+                    drawn.append(_joined(examples[first:last]))
+        usages = [
             e[rng.integers(len(e))] for e in self._examples if rng.random() < mixture.examples
         ]
+        usages = [usages[i] for i in rng.permutation(len(usages))]
+        cut = int(mixture.paired * len(usages))
+        paired = sorted(usages[:cut], key=lambda example: example.labels[0].candidates[0])
+        paired = [example._replace(text=example.text.rstrip(".") + ".") for example in paired]
+        drawn += [_joined(paired[i : i + 2]) for i in range(0, cut, 2)] + usages[cut:]
         drawn += [example for example in self._definitions if rng.random() < mixture.definitions]
         return [example for example in drawn if example.labels]
 
@@ -88,7 +96,7 @@ class Corpus:
         for tagged in documents:
             sentences, examples = tagged.document.sentences, self._labelled(tagged, self.counts)
             for _, first, shifts in pack(sentences, self.mixture.context):
-                passages.append(_joined(sentences, examples, first, first + len(shifts)))
+                passages.append(_joined(examples[first : first + len(shifts)]))
         return passages
 
     def _labelled(self, tagged: TaggedDocument, counts: np.ndarray) -> list[Example]:
@@ -102,9 +110,10 @@ class Corpus:
         self, sentence: Sentence, gold: Mapping[str, set[str]], prior: np.ndarray
     ) -> Iterator[Label]:
         for target in sentence.targets or ():
-            rows = self.wordnet.candidates(target.lemma, target.pos)
+            written = sentence.text[target.start : target.end]
+            rows = _rivals(written, target.lemma, target.pos, self.wordnet)
             right = [row for row in rows if self.wordnet.keys[row] in gold[str(target.id)]]
-            offsets = prior[rows[0] : rows[-1] + 1]
+            offsets = prior[rows]
             yield Label(target.start, target.end, rows, right, (offsets - offsets.max()).tolist())
 
 
@@ -126,15 +135,19 @@ def word_classes(sentence: Sentence) -> list[tuple[int, ...]]:
     ]
 
 
-def _joined(
-    sentences: Sequence[Sentence], examples: Sequence[Example], first: int, last: int
-) -> Example:
-    text, _, shifts = join(sentences, first, last)
-    labels, extras = [], []
-    for example, by in zip(examples[first:last], shifts, strict=True):
+def _rivals(written: str, lemma: str, pos: str | None, wordnet: WordNet) -> list[int]:
+    """The senses of `lemma`, then those of any other that the form fits, as *found* fits *find*."""
+    lemmas = [lemma, *readings(written, wordnet).get(pos or "", ())]
+    return list(dict.fromkeys(row for word in lemmas for row in wordnet.candidates(word, pos)))
+
+
+def _joined(examples: Sequence[Example]) -> Example:
+    labels, extras, by = [], [], 0
+    for example in examples:
         labels += [Label(start + by, end + by, *rest) for start, end, *rest in example.labels]
         extras += [(start + by, end + by, *rest) for start, end, *rest in example.extras]
-    return Example(text, labels, extras)
+        by += len(example.text) + 1
+    return Example(" ".join(example.text for example in examples), labels, extras)
 
 
 def _dictionary_examples(wordnet: WordNet) -> tuple[list[list[Example]], list[Example]]:
@@ -190,7 +203,7 @@ def _find(
 
 def _single(before: str, form: str, after: str, row: int, wordnet: WordNet) -> Example:
     sense, text, start = wordnet.sense(row), before + form + after, len(before)
-    label = Label(start, start + len(form), wordnet.candidates(sense.lemma, sense.pos), [row])
+    label = Label(start, start + len(form), _rivals(form, sense.lemma, sense.pos, wordnet), [row])
     words = split_words(text)
     extras = [
         (word.start, word.end, TAGS.index(sense.pos), int(word.start > start), shape)

@@ -22,7 +22,10 @@ from swarmwsd.training.settings import Settings, changed, flatten
 
 @dataclass(frozen=True, kw_only=True)
 class DiffusionSettings(Settings):
+    """`prior` weighs each sense's log count, which is added to its score."""
+
     sdm: SDMSettings
+    prior: float = 0.0
 
 
 _SMALL_DATA = replace(PAPER, base="", free_dimensions=64)
@@ -49,16 +52,24 @@ class Diffusion(Classifier[DiffusionSettings]):
         return [choose_encoder(texts, "words")]
 
     def fit(self, task: Task) -> Fitted:
+        settings = self._own_settings()
+        encoder = load_encoder(settings)
+        encoder.memo = task.memo
+        counts = np.bincount(task.train.senses, minlength=len(self.inventory.keys))
+        prior = self.settings.prior * np.log(counts + 0.5, dtype=np.float32)
         self.net, history = train_sdm(
             self.inventory,
-            _passages(task.train),
-            self._own_settings(),
-            development=_passages(task.dev),
+            _passages(task.train, prior),
+            settings,
+            development=_passages(task.dev, prior),
+            forms=task.forms,
+            encoder=encoder,
             checkpoint=task.checkpoint("training.pt"),
         )
         graph, self.encoders = self.net.graph, [self.net.encoder]
         self.arrays = learned_arrays(self.net) | bags.pack("graph.sharing", graph.sharing)
         self.arrays |= {"graph.views": graph.views, "graph.neighbours": graph.neighbours}
+        self.arrays["prior"] = prior
         if graph.hops:
             self.arrays |= {**bags.pack("graph.hop", graph.hops[0]), "graph.nodes": graph.hops[1]}
         return Fitted(history)
@@ -77,16 +88,17 @@ class Diffusion(Classifier[DiffusionSettings]):
         load_arrays(self.net, arrays)
 
     def predict(self, examples: Examples) -> Prediction:
-        passages, encoder = _passages(examples), self.net.encoder
+        encoder, prior = self.net.encoder, self.arrays["prior"]
+        passages = _passages(examples, prior)
         places = {id(passage.labels[0]): index for index, passage in enumerate(passages)}
         logits = np.zeros(examples.rows.shape, np.float32)
         vectors = np.zeros((len(examples), encoder.dimensions), np.float32)
         with torch.no_grad():
             for batch in make_batches(encoder, passages, self.settings.sdm.batch_tokens):
-                at, pooled = [places[id(x)] for x in batch.labels], encoder.pool(batch.windows)
+                at, pooled = [places[id(x)] for x in batch.labels], self.net.pool(batch.windows)
                 logits[at] = self.net(pooled, examples.rows[at]).logits.cpu().numpy()
                 vectors[at] = self.net.contexts(pooled).cpu().numpy()
-        return Prediction(logits, vectors)
+        return Prediction(logits + prior[examples.rows], vectors)
 
     def _own_settings(self) -> SDMSettings:
         return replace(self.settings.sdm, base=one_base(self.bases))
@@ -99,12 +111,10 @@ class Convolution(Diffusion):
     presets: ClassVar = {"paper": {**flatten(PAPER), "propagation": "gcn"}}
 
 
-def _passages(examples: Examples) -> list[Example]:
-    return [
-        Example(
-            sample.sentence, [Label(sample.start, sample.end, rows[rows >= 0].tolist(), [gold])]
-        )
-        for sample, rows, gold in zip(
-            examples.samples, examples.rows, examples.senses.tolist(), strict=True
-        )
-    ]
+def _passages(examples: Examples, prior: np.ndarray) -> list[Example]:
+    passages = []
+    for sample, rows, gold in zip(examples.samples, examples.rows, examples.senses, strict=True):
+        own = rows[rows >= 0].tolist()
+        label = Label(sample.start, sample.end, own, [int(gold)], prior[own].tolist())
+        passages.append(Example(sample.sentence, [label]))
+    return passages

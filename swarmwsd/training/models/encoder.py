@@ -12,11 +12,13 @@ from swarmwsd.encoders.choose import choose_encoder
 from swarmwsd.encoders.hub import Window
 from swarmwsd.errors import InputError
 from swarmwsd.formats.samples import Sample
+from swarmwsd.training.classifier import Memo, Task
 from swarmwsd.training.examples import Examples
 from swarmwsd.training.neural import NeuralClassifier, NeuralSettings
 from swarmwsd.training.sdm.model import load_encoder
 from swarmwsd.training.sdm.settings import SDMSettings
 from swarmwsd.training.settings import within
+from swarmwsd.training.tuned import pool_targets
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,9 +32,13 @@ class TransformerSettings(NeuralSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class EncoderSettings(TransformerSettings):
-    """`masked` hides the target behind the mask token, as the diffusion paper's baselines do."""
+    """Attributes:
+    masked: hide the target behind the mask token, as the diffusion paper's baselines do.
+    sentence_weight: how much of the whole sentence's vector is added to the target's.
+    """
 
     masked: bool = False
+    sentence_weight: float = 0.0
 
 
 T = TypeVar("T", bound=TransformerSettings)
@@ -42,6 +48,7 @@ class Transformer(NeuralClassifier[T]):
     """A pretrained body under a linear head. `marks` go around the target."""
 
     marks: ClassVar[tuple[str, str]] = ('" ', ' "')
+    memo = Memo(0)
 
     @property
     def encoder(self) -> HubEncoder:
@@ -50,10 +57,14 @@ class Transformer(NeuralClassifier[T]):
     def choose_bases(self, texts: Sequence[str]) -> list[str]:
         return [choose_encoder(texts, "words")]
 
+    def prepare(self, task: Task) -> None:
+        self.memo = task.memo
+
     def build(self) -> dict[str, nn.Module]:
         names = ("max_length", "dropout", "frozen_layers")
-        options = SDMSettings(**{name: getattr(self.settings, name) for name in names})
-        self.encoders = [load_encoder(options, one_base(self.bases))]
+        options = {name: getattr(self.settings, name) for name in names}
+        encoder = load_encoder(SDMSettings(**options, cache_frozen=True), one_base(self.bases))
+        self.encoders, encoder.memo = [encoder], self.memo
         output = nn.Linear(self.encoder.dimensions, self.outputs)
         nn.init.zeros_(output.weight)
         nn.init.zeros_(output.bias)
@@ -74,9 +85,6 @@ class Transformer(NeuralClassifier[T]):
     def inputs(self, examples: Examples) -> list[Any]:
         return [self.window(sample) for sample in examples.samples]
 
-    def features(self, inputs: Sequence[Any]) -> torch.Tensor:
-        return self.encoder.pool(inputs)
-
 
 class Encoder(Transformer[EncoderSettings]):
     """A softmax over the word's senses, from the mean of the target's token vectors."""
@@ -89,6 +97,9 @@ class Encoder(Transformer[EncoderSettings]):
         if mask is None:
             raise InputError(f"{self.encoder.name} has no mask token")
         return [self.window(sample, mask) for sample in examples.samples]
+
+    def features(self, inputs: Sequence[Any]) -> torch.Tensor:
+        return pool_targets(self.encoder, inputs, self.settings.sentence_weight)
 
 
 def one_base(bases: Sequence[str]) -> str:

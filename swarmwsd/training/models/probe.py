@@ -22,9 +22,13 @@ from swarmwsd.training.neural import tensor
 from swarmwsd.training.ridge import Problem, learn_weights, solve
 from swarmwsd.training.settings import Settings, within
 
-_DEPTHS = (2 / 3, 5 / 6, 1)
-"""The layers that are read, as shares of the encoder's depth."""
-_VIEW_WEIGHTS = (1.0, 1.0, 1.0, 1.0)
+_DEPTHS, _DEEPEST = (0.7, 0.8, 1), 20
+"""The layers that are read, as shares of the depth. Those above the twentieth add nothing."""
+_LARGE_ENCODER_ROWS = 6000
+"""Past this many rows, a large encoder no longer takes minutes on a CPU."""
+_FEW_ROWS = 20
+"""With fewer rows for most words, a sentence encoder's reading of its glosses is worth its time."""
+_VIEW_WEIGHTS = (0.7, 0.7, 1.5, 1.0)
 """Where an encoder's weights begin: for the target at each depth, and for the whole context."""
 _BAGS = {"letters": bags.letters, "neighbours": bags.neighbours}
 _BAG_WEIGHT = 0.7
@@ -37,6 +41,7 @@ class ProbeSettings(Settings):
     base: an encoder, or several joined by `+`.
     window: tokens on each side of the target.
     balance: from 0, where every row counts alike, to 1, where every sense does.
+    rarity: this times the log of a sense's number of rows is taken from its score.
     steps: of learning how much each view counts; 0 keeps the usual weights.
     merge: learn from the development rows too.
     """
@@ -44,7 +49,8 @@ class ProbeSettings(Settings):
     base: str = ""
     window: int = within(20, 1, 160)
     balance: float = within(0.75, 0, 2)
-    steps: int = 20
+    rarity: float = 0.35
+    steps: int = 10
     merge: bool = True
 
 
@@ -62,7 +68,13 @@ class Probe(Classifier[ProbeSettings]):
         return self.settings.merge
 
     def choose_bases(self, texts: Sequence[str]) -> list[str]:
-        return [choose_encoder(texts, "words")]
+        bases = [choose_encoder(texts, "large" if len(texts) <= _LARGE_ENCODER_ROWS else "words")]
+        inventory = self.inventory
+        words = map(inventory.candidates, {e.lemma for e in inventory.entries if e.gloss})
+        rows = [inventory.counts[senses].sum() for senses in words if len(senses) > 1]
+        if rows and np.median(rows) < _FEW_ROWS:
+            bases.append(choose_encoder(texts, "senses"))
+        return bases
 
     def fit(self, task: Task) -> Fitted:
         self._open()
@@ -107,7 +119,10 @@ class Probe(Classifier[ProbeSettings]):
                 held_out[part] = train.gather(logits[: len(part)], own, part)
             duals[own] = total.T
         self._keep(duals.tocsr(), views, weights, fitted)
-        return Fitted(history, held_out)
+        counts = np.bincount(train.senses, minlength=len(self.inventory.keys))
+        handicap = settings.rarity * np.log1p(counts, dtype=np.float32)
+        self.arrays["bias"] -= handicap[fitted]
+        return Fitted(history, held_out - handicap[train.rows])
 
     def restore(self) -> None:
         self._open()
@@ -125,7 +140,7 @@ class Probe(Classifier[ProbeSettings]):
             else:
                 scores = self._by_gloss(senses, [view[members] for view in views])
             logits[members] = examples.gather(scores, senses, members)
-        return Prediction(logits, views[len(_DEPTHS) - 2])
+        return Prediction(logits, views[len(_DEPTHS) - 1])
 
     def _keep(self, duals: Any, views: list[Any], weights: np.ndarray, fitted: np.ndarray) -> None:
         """Fold the coefficients (senses, n) of the `fitted` senses into linear weights."""
@@ -150,6 +165,9 @@ class Probe(Classifier[ProbeSettings]):
 
     def _open(self) -> None:
         self.encoders = [HubEncoder(name) for name in self.bases]
+        for encoder in self.encoders:
+            stack = getattr(getattr(encoder.model, "encoder", None), "layer", [])
+            del stack[_DEEPEST:]
 
     def _glossed(self, senses: np.ndarray) -> np.ndarray:
         return senses[[bool(self.inventory.entries[row].gloss) for row in senses]]
@@ -166,7 +184,7 @@ class Probe(Classifier[ProbeSettings]):
         """With `learn`, these samples set the scale of each dimension and feature."""
         views, arrays = [], self.arrays
         for index, encoder in enumerate(self.encoders):
-            depth = encoder.model.config.num_hidden_layers
+            depth = min(encoder.model.config.num_hidden_layers, _DEEPEST)
             layers = [max(round(share * depth), 1) for share in _DEPTHS]
             windows = windows_around(encoder, samples, self.settings.window)
             vectors = frozen_vectors(encoder, windows, layers, work).astype(np.float32)

@@ -6,16 +6,19 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.random_projection import SparseRandomProjection
 
 from swarmwsd.encoders import HubEncoder
+from swarmwsd.encoders.hub import mixed_precision
 from swarmwsd.fitness.diffusion import adjacency, appnp, unit
 from swarmwsd.fitness.gloss_vectors import gloss_vectors
 from swarmwsd.lexicon import Glossary, Inventory
-from swarmwsd.training.sdm.examples import Example
+from swarmwsd.training.sdm.examples import Example, make_batches
 from swarmwsd.training.sdm.settings import SDMSettings
+from swarmwsd.training.tuned import pool_targets
 
 
 class SenseGraph(NamedTuple):
@@ -56,6 +59,11 @@ def build_graph(
         words, word_edges = _word_graph(inventory, settings, examples, forms, first=2 * size)
         features.append(_word_features(words, encoder, settings.morphology))
         edges.append(word_edges)
+    if settings.context_nodes and examples:
+        contexts, senses = _contexts(encoder, settings, examples)
+        places = sum(map(len, features)) + np.arange(len(senses))
+        edges.append(np.column_stack([inventory.concepts[senses], places]))
+        features.append(contexts)
     nodes = np.concatenate(features)
     matrix = adjacency(np.concatenate(edges), len(nodes))
     state = nodes
@@ -72,6 +80,19 @@ def build_graph(
 
 def _centred(vectors: np.ndarray) -> np.ndarray:
     return unit(vectors - vectors.mean(axis=0)) if len(vectors) > 1 else unit(vectors)
+
+
+def _contexts(
+    encoder: HubEncoder, settings: SDMSettings, examples: Sequence[Example]
+) -> tuple[np.ndarray, list[int]]:
+    """The base encoder's unit vector of each labelled target, and its sense."""
+    vectors, senses = [], []
+    with torch.no_grad(), mixed_precision():
+        for batch in make_batches(encoder, examples, settings.batch_tokens):
+            pooled = pool_targets(encoder, batch.windows, settings.sentence_weight)
+            vectors.append(pooled[batch.is_label].cpu().numpy())
+            senses += [label.gold[0] for label in batch.labels]
+    return _centred(np.concatenate(vectors)), senses
 
 
 def _word_graph(

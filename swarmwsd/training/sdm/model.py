@@ -17,6 +17,7 @@ from swarmwsd.training.losses import MASKED
 from swarmwsd.training.sdm.examples import Batch, Example, Label, label_tables, make_batches
 from swarmwsd.training.sdm.graph import SenseGraph
 from swarmwsd.training.sdm.settings import SDMSettings
+from swarmwsd.training.tuned import TunedEncoder, pool_targets
 
 
 class Scores(NamedTuple):
@@ -32,13 +33,14 @@ class Scores(NamedTuple):
     slots: torch.Tensor
 
 
-def load_encoder(settings: SDMSettings, name: str | None = None) -> HubEncoder:
+def load_encoder(settings: SDMSettings, name: str | None = None) -> TunedEncoder:
     """The base encoder, or a saved one, with its embeddings and lowest layers frozen."""
     # On a CPU, plain attention trains faster than the fused kernel.
     attention = "eager" if device() == "cpu" else None
-    encoder = HubEncoder(
+    encoder = TunedEncoder(
         name or settings.base, max_length=settings.max_length, attn_implementation=attention
     )
+    encoder.frozen = settings.frozen_layers * settings.cache_frozen
     set_dropout(encoder.model, settings.dropout)
     for part, parameter in encoder.model.named_parameters():
         layer = next((int(piece) for piece in part.split(".") if piece.isdigit()), -1)
@@ -72,10 +74,14 @@ class SemanticDiffusionModel(nn.Module):
     def centre(self, windows: Sequence[Window]) -> None:
         """Before training, remove the offset that all of an encoder's vectors share."""
         with torch.no_grad():
-            self.context_map.bias.copy_(-self.encoder.pool(windows).mean(0))
+            self.context_map.bias.copy_(-self.pool(windows).mean(0))
             if self.settings.live_glosses:
                 some = np.unique(np.linspace(0, len(self.graph.views) - 1, 64).astype(int))
                 self.gloss_centre.copy_(self._encode_glosses(some).mean(0))
+
+    def pool(self, windows: Sequence[Window]) -> torch.Tensor:
+        """(spans, h): the encoder's vector of each target."""
+        return pool_targets(self.encoder, windows, self.settings.sentence_weight)
 
     def contexts(self, pooled: torch.Tensor) -> torch.Tensor:
         """(n, h) unit vectors from the encoder's target vectors."""
@@ -123,7 +129,7 @@ class SemanticDiffusionModel(nn.Module):
     def logits(self, batch: Batch) -> np.ndarray:
         """(labels, k) scores, without gradients."""
         with torch.no_grad():
-            pooled = self.encoder.pool(batch.windows)[batch.is_label]
+            pooled = self.pool(batch.windows)[batch.is_label]
             return self(pooled, label_tables(batch.labels)[0]).logits.cpu().numpy()
 
     def score(self, choices: Choices) -> np.ndarray:

@@ -16,6 +16,8 @@ class SDMSettings:
     Attributes:
         base: the encoder's hub id or folder.
         frozen_layers: how many of its lowest layers stay as they are. Embeddings always do.
+        cache_frozen: run those layers once for each text, without dropout.
+        sentence_weight: how much of the whole sentence's vector is added to the target's.
         live_glosses: encode a batch's glosses with the encoder being trained. Otherwise they are
             embedded once by the base encoder, which is what makes WordNet affordable.
         pair_head: add a learned classifier over the target and gloss vectors to their cosine.
@@ -23,6 +25,7 @@ class SDMSettings:
         word_nodes: put lemmas and word forms in the graph, beside senses and glosses.
         morphology: include the word forms, their edges and character n-gram features.
         cooccurrence: link lemmas that are labelled in one sentence more often than by chance.
+        context_nodes: link each sense to a node for each of its training examples.
         free_dimensions: the size of a learned vector for each sense, shared with its neighbours.
         graph_weight: the diffused sense vector's share of the fused score.
         rerank: the weight of neighbourhood consistency among the best `rerank_top` senses.
@@ -39,6 +42,8 @@ class SDMSettings:
     batch_tokens: int = 512
     dropout: float = within(0.1, 0, 1)
     frozen_layers: int = 0
+    cache_frozen: bool = False
+    sentence_weight: float = 0.0
     live_glosses: bool = False
     pair_head: bool = False
     propagation: str = "appnp"
@@ -47,6 +52,7 @@ class SDMSettings:
     word_nodes: bool = True
     morphology: bool = True
     cooccurrence: bool = True
+    context_nodes: bool = False
     free_dimensions: int = 64
     graph_weight: float = 0.5
     rerank: float = 0.0

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from swarmwsd.encoders import HubEncoder
 from swarmwsd.lexicon import Inventory
 from swarmwsd.training.loop import History, fit
 from swarmwsd.training.losses import MASKED, class_balanced_weights, focal_loss, margin_loss
@@ -30,6 +31,7 @@ def train_sdm(
     forms: Iterable[tuple[str, str]] = (),
     second_task: SecondTask | None = None,
     checkpoint: Path | None = None,
+    encoder: HubEncoder | None = None,
 ) -> tuple[SemanticDiffusionModel, History]:
     """Train a model for `inventory`.
 
@@ -39,10 +41,11 @@ def train_sdm(
         forms: more (form, lemma) edges for the graph, such as a morphological analyser's.
         second_task: given the encoder's width, makes a module that turns the vectors and classes
             of `Example.extras` into a loss. It is trained too, and kept as `model.second_task`.
+        encoder: what `load_encoder(settings)` gives, if it is already open.
     """
     torch.manual_seed(settings.schedule.seed)
     sample = examples(np.random.default_rng(0)) if callable(examples) else examples
-    encoder = load_encoder(settings)
+    encoder = encoder or load_encoder(settings)
     graph = build_graph(inventory, encoder, settings, sample, forms)
     model = SemanticDiffusionModel(inventory, encoder, graph, settings)
     if second_task:
@@ -86,7 +89,7 @@ def train_sdm(
 
 def _loss(model: SemanticDiffusionModel, weights: np.ndarray | None, batch: Batch) -> torch.Tensor:
     """The joint loss, or with no class `weights` the context-to-gloss alignment alone."""
-    settings, pooled = model.settings, model.encoder.pool(batch.windows)
+    settings, pooled = model.settings, model.pool(batch.windows)
     rows, *tables = label_tables(batch.labels)
     gold, offsets = (torch.from_numpy(table).to(pooled.device) for table in tables)
     scores = model(pooled[batch.is_label], rows)
