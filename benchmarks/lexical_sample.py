@@ -4,7 +4,8 @@
     python benchmarks/lexical_sample.py DATA few-shot   # sdm, its ablations and a plain encoder
     python benchmarks/lexical_sample.py DATA models     # every model on one small sample
 
-DATA holds english.csv, russian.csv and russian-inventory.csv.
+DATA holds english.csv, russian.csv and russian-inventory.csv. The glosses in english-senses.csv
+were written for this benchmark. To choose settings, --development scores spare development rows.
 """
 
 import argparse
@@ -14,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -23,26 +25,41 @@ from swarmwsd.encoders.choose import ENCODERS
 from swarmwsd.formats.samples import Sample, read_samples
 from swarmwsd.training import compare
 
-SMALL_MULTILINGUAL = ENCODERS["sentences"][1]
-FEW_SHOT = [
-    "commonest",
-    "encoder",
-    "sdm",
-    *(f"sdm:no-{part}" for part in ("diffusion", "focal", "pretraining", "morphology")),
+SMALL_ENGLISH, SMALL_MULTILINGUAL = ENCODERS["sentences"]
+ABLATIONS = [f"sdm:no-{part}" for part in ("diffusion", "focal", "pretraining", "morphology")]
+FEW_SHOT = ["commonest", "encoder", "sdm"]
+EVERY_MODEL = [
+    *("commonest", "lesk", "bayes", "logistic", "svm", "word2vec", "doc2vec", "probe"),
+    *("cnn", "cnn:baseline", "elmo", "elmo:baseline", "elmo:gloss"),
+    *(
+        f"{model}{',' if ':' in model else ':'}base={SMALL_ENGLISH}"
+        for model in ("sdm", *ABLATIONS, "gcn", "encoder", "glossbert")
+    ),
+    *(
+        f"encoder:{preset}base={base}"
+        for base in ("google-bert/bert-base-multilingual-cased", "FacebookAI/xlm-roberta-base")
+        for preset in ("", "masked,")
+    ),
+    *("bart", "bart:baseline", "bart:encoder-only"),
 ]
 MEASURES = ["accuracy", "macro_f1", "tail_f1"]
 
 
-def cut(samples: list[Sample], sizes: dict[str, int], seed: int) -> list[Sample]:
+def cut(samples: list[Sample], sizes: dict[str, int], seed: int, development: bool) -> list[Sample]:
     """A random `sizes[split]` rows of each word; all the rows of a split that is not named."""
     rng, groups = np.random.default_rng(seed), dict[tuple[str, str], list[Sample]]()
     for sample in samples:
         groups.setdefault((sample.split, sample.word), []).append(sample)
-    return [
-        rows[i]
-        for (split, _), rows in sorted(groups.items())
-        for i in rng.permutation(len(rows))[: sizes.get(split)]
-    ]
+    chosen = []
+    for (split, _), rows in sorted(groups.items()):
+        rows = [rows[i] for i in rng.permutation(len(rows))]
+        if not (development and split == "test"):
+            chosen += rows[: sizes.get(split)]
+        if development and split == "dev":
+            chosen += [
+                replace(row, split="test") for row in rows[sizes["dev"] :][: sizes.get("test")]
+            ]
+    return chosen
 
 
 def default(args: argparse.Namespace) -> pd.DataFrame:
@@ -61,9 +78,9 @@ def default(args: argparse.Namespace) -> pd.DataFrame:
 
 def few_shot(args: argparse.Namespace) -> pd.DataFrame:
     samples, records = read_samples(args.data / "russian.csv"), []
-    for seed in range(3):
+    for seed in range(args.seeds):
         result = compare(
-            cut(samples, {"train": 6, "dev": 1}, seed),
+            cut(samples, {"train": 6, "dev": 1}, seed, args.development),
             args.models or FEW_SHOT,
             inventory=args.data / "russian-inventory.csv",
             base=args.base or SMALL_MULTILINGUAL,
@@ -72,11 +89,17 @@ def few_shot(args: argparse.Namespace) -> pd.DataFrame:
         records += [{"seed": seed, **record} for record in result.summary()]
     frame = pd.DataFrame(records)
     seeds = frame.pivot(index="model", columns="seed", values="accuracy").add_prefix("seed ")
-    return frame.groupby("model")[MEASURES].mean().join(seeds).sort_values("accuracy")
+    return frame.groupby("model")[[*MEASURES, "seconds"]].mean().join(seeds).sort_values("accuracy")
 
 
 def models(args: argparse.Namespace) -> pd.DataFrame:
-    raise NotImplementedError
+    sizes = {"train": 50, "dev": 15, "test": 100}
+    sample, records = cut(read_samples(args.data / "english.csv"), sizes, 0, args.development), []
+    for model in args.models or EVERY_MODEL:
+        result = compare(sample, [model], inventory=Path(__file__).with_name("english-senses.csv"))
+        records += result.summary()
+        print(records[-1], file=sys.stderr)
+    return pd.DataFrame(records).set_index("model")[[*MEASURES, "seconds"]]
 
 
 def main() -> None:
@@ -86,6 +109,8 @@ def main() -> None:
     parser.add_argument("part", choices=parts)
     parser.add_argument("--models", nargs="+", help="in place of the usual list")
     parser.add_argument("--base", help="in place of the small encoder")
+    parser.add_argument("--seeds", type=int, default=3, help="for few-shot")
+    parser.add_argument("--development", action="store_true", help="leave the test rows unread")
     args = parser.parse_args()
     print(parts[args.part](args).to_string(float_format="{:.1f}".format, na_rep="-"))
 

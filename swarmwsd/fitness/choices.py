@@ -60,7 +60,8 @@ class Choices:
 
     def __iter__(self) -> Iterator[Candidate]:
         for owner, row in zip(self.owners.tolist(), self.senses.tolist(), strict=True):
-            yield Candidate(*self.targets[owner], self.inventory.sense(row), row)
+            sentence, target = self.targets[owner]
+            yield Candidate(sentence, target, self.inventory.sense(row), row)
 
     @cached_property
     def starts(self) -> np.ndarray:

@@ -43,7 +43,7 @@ class SeededDoc2Vec:
         settings = [model.wv.index_to_key, [getattr(model, name) for name in _SETTINGS.split()]]
         digest = hashlib.sha256(repr(settings).encode())
         for weights in (model.wv.vectors, model.syn1 if model.hs else model.syn1neg):
-            digest.update(np.ascontiguousarray(weights))
+            digest.update(np.ascontiguousarray(weights).data)
         return digest.hexdigest()[:12]
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:

@@ -57,7 +57,7 @@ def check_output(folder: str | Path) -> None:
 def save(result: Induction, folder: str | Path) -> None:
     """Write a folder that `swarmwsd tag --fitness` takes."""
     check_output(folder)
-    rows, clusters, arrays = [], {}, dict[str, Any]()
+    rows, clusters, arrays = [], dict[str, Any](), dict[str, Any]()
     for word in result.words.values():
         for sense in word.senses:
             id = f"c{len(clusters) + 1}"

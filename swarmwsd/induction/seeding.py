@@ -80,7 +80,7 @@ def cross_validate(
     predicted, commonest = [""] * len(labels), [""] * len(labels)
     for fold in range(folds.max() + 1):
         tested, kept = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
-        known = [labels[i] for i in kept]
+        known = [labels[i] for i in kept.tolist()]
         prototypes, names = seeded(seeds[kept], known, others, found)
         [(usual, _)] = Counter(known).most_common(1)
         for i, sense in zip(tested, prototypes.assign(seeds[tested]), strict=True):

@@ -113,8 +113,9 @@ class Featurizer:
         self._lemma_counts = np.zeros(shape, np.float32)
         self._pair_counts = np.zeros((len(counts), 1 + len(self._pairs)), np.float32)
         upos = vocabulary.tag_upos[self._entry_tags]
-        np.add.at(self._lemma_counts, (slice(None), lemmas, upos), counts)
-        np.add.at(self._pair_counts, (slice(None), pairs), counts)
+        parts = np.arange(len(counts))[:, None]
+        np.add.at(self._lemma_counts, (parts, lemmas, upos), counts)
+        np.add.at(self._pair_counts, (parts, pairs), counts)
         self.describe = lru_cache(CACHED_FORMS)(self._describe)
 
     def batch(
@@ -203,7 +204,7 @@ class Featurizer:
         symbols = np.zeros((len(word), 5), np.int32)
         symbols[:, 0] = [self._characters.get(character, 0) for character in word]
         symbols[:, 1] = [_shape(character) for character in form]
-        symbols[:, 2:4].flat = [self._affixes.get(affix, 0) for affix in affixes_of(word)]
+        symbols[:, 2:4].flat[:] = [self._affixes.get(affix, 0) for affix in affixes_of(word)]
         if vocabulary.pieces:
             encoding = vocabulary.tokenizer.encode(word)
             for piece, (start, end) in zip(encoding.ids, encoding.offsets, strict=True):

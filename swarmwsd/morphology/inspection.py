@@ -14,7 +14,7 @@ from swarmwsd.morphology.segments import align
 
 def vectors(model: MorphModel, sample: Corpus) -> np.ndarray:
     """(n, d): one for each token of the sentences or, with none, each character of the words."""
-    sentences, words = ([(0, x) for x in items] for items in (sample.sentences, sample.words))
+    sentences, words = [(0, s) for s in sample.sentences], [(0, w) for w in sample.words]
     with torch.inference_mode():
         tagged, segmented = model.network(model.featurizer.batch(sentences, words))
     return np.asarray((tagged or segmented).vectors.cpu())

@@ -18,7 +18,7 @@ from swarmwsd.formats.conllu import Token
 from swarmwsd.formats.segmentations import Segmentation
 from swarmwsd.lexicon.inventory import Inventory
 from swarmwsd.lexicon.lookup import LookupAnalyzer
-from swarmwsd.morphology.features import Featurizer, Tagging
+from swarmwsd.morphology.features import Batch, Featurizer
 from swarmwsd.morphology.network import Network, Segmented, Tagged
 from swarmwsd.morphology.segments import best_cuts, respell
 from swarmwsd.morphology.settings import Settings, Sizes
@@ -87,7 +87,7 @@ class MorphModel:
             group = [sentences[index][start:end] for index, start, end, _ in pieces[run]]
             batch = self.featurizer.batch([(0, [Token(spelling(w)) for w in s]) for s in group])
             with torch.inference_mode():
-                labels = self.decode_tags(self.network(batch)[0], batch.tagging)
+                labels = self.decode_tags(self.network(batch)[0], batch)
             for (index, _, _, kept), forms in zip(pieces[run], group, strict=True):
                 tokens = [self._token(form, *next(labels)) for form in forms]
                 results[index] += tokens[kept]
@@ -123,9 +123,10 @@ class MorphModel:
         if self.network.tagger is None:
             raise InputError("this model finds no lemmas or tags: it was trained with no CoNLL-U")
 
-    def decode_tags(self, scores: Tagged, task: Tagging) -> Iterator[tuple[str, str, str]]:
+    def decode_tags(self, scores: Tagged, batch: Batch) -> Iterator[tuple[str, str, str]]:
         """Each token's likeliest UPOS, with the likeliest lemma and features that go with it."""
-        tagger = self.network.tagger
+        tagger, task = self.network.tagger, batch.tagging
+        assert task is not None
         upos = tagger.parts_of_speech(scores).argmax(1)
         tags = scores.tags.masked_fill(tagger.upos != upos[:, None], -torch.inf).argmax(1)
         fits = scores.lemmas.gather(1, upos[task.pairs[0], None])[:, 0].cpu().numpy()

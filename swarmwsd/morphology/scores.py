@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from swarmwsd.formats.conllu import Token
 from swarmwsd.formats.segmentations import Segmentation
@@ -53,7 +54,7 @@ def morpheme_scores(gold: Sequence[Segmentation], predicted: Sequence[Segmentati
 def compare(gold: Corpus, predicted: Corpus, seen: Collection[str] = ()) -> dict[str, Scores]:
     """A row of scores for each task, and one for its words that are not in `seen`, if any are."""
     rows = {}
-    tasks = [
+    tasks: list[tuple[str, Any, Any, Any]] = [
         ("tagged", tag_scores, gold.tokens, predicted.tokens),
         ("segmented", morpheme_scores, gold.words, predicted.words),
     ]

@@ -95,8 +95,8 @@ class Settings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        choices = [("branch", name, BRANCHES) for name in self.branches]
-        choices += [
+        choices = [
+            *(("branch", name, BRANCHES) for name in self.branches),
             ("fusion", self.fusion, FUSIONS),
             ("criterion", self.select, ("accuracy", "loss")),
         ]

@@ -148,7 +148,7 @@ def _validate(model: MorphModel, dev: Corpus) -> Scores:
     for run in runs(list(map(len, dev.sentences)), BATCH_TOKENS):
         batch = featurizer.batch([(0, sentence) for sentence in dev.sentences[run]])
         tagged, _ = network(batch)
-        tokens += [Token("", *labels) for labels in model.decode_tags(tagged, batch.tagging)]
+        tokens += [Token("", *labels) for labels in model.decode_tags(tagged, batch)]
         loss += (
             float(network.loss(batch, tagged, None)) * len(dev.sentences[run]) / len(dev.sentences)
         )

@@ -126,7 +126,8 @@ class Vocabulary:
     def from_json(cls, content: dict[str, Any]) -> "Vocabulary":
         counts = {n: np.array(content[n], np.float32) for n in ("entry_counts", "morph_counts")}
         tuples = {name: [tuple(row) for row in content[name]] for name in ("tags", "entries")}
-        return cls(**content | counts | tuples | {"rules": LemmaRules(**content["rules"])})
+        content = content | counts | tuples | {"rules": LemmaRules(**content["rules"])}
+        return cls(**content)
 
     def fold(self, form: str) -> str:
         return fold(form, self.rules.dotless)

@@ -60,7 +60,7 @@ def build_problems(fitness: Fitness, choices: Choices, unary: np.ndarray) -> Ite
 
 
 def _ranges(fitness: Fitness, choices: Choices, starts: np.ndarray) -> Iterator[tuple[int, int]]:
-    cuts = np.flatnonzero(np.diff(choices.sentence_ids)) + 1 if fitness.scope == "sentence" else []
+    cuts = np.flatnonzero(np.diff(choices.sentence_ids) * (fitness.scope == "sentence")) + 1
     for first, last in pairwise([0, *cuts, len(choices.sizes)]):
         parts = -(-(starts[last] - starts[first]) // MOST_CANDIDATES) if fitness.couplings else 1
         if parts == 1:

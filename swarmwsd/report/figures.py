@@ -140,7 +140,12 @@ def projection(
         points = np.pad(points @ directions, ((0, 0), (0, 2 - directions.shape[1])))
     names, codes = _commonest([str(label) for label in labels], limit)
     figure, (panel,) = canvas(size=(7.0, 4.2))
-    style = {"s": 16, "alpha": 0.75, "linewidths": 0, "rasterized": len(points) > 2000}
+    style: dict[str, Any] = {
+        "s": 16,
+        "alpha": 0.75,
+        "linewidths": 0,
+        "rasterized": len(points) > 2000,
+    }
     handles = [
         panel.scatter(*points[codes == code].T, color=colour(code), **style)
         for code in range(len(names))

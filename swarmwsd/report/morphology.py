@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -104,7 +104,7 @@ def _heat_map(weights: np.ndarray, labels: Sequence[str]) -> "Figure":
     figure, (panel,) = canvas(size=(side + 1, side))
     places = np.arange(len(names))
     figure.colorbar(panel.pcolormesh(places, places, weights, cmap="Blues", vmin=0), shrink=0.7)
-    slanted = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    slanted: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
     panel.set_xticks(places, names, **slanted if max(map(len, names)) > 1 else {})
     panel.set_yticks(places, names)
     panel.set(xlabel="Attended to", ylabel="Attending", aspect="equal")

@@ -38,7 +38,8 @@ def panels(
     for panel, (title, group) in zip(axes, groups, strict=True):
         for name, line in group.dropna(subset=y).groupby(by[1], sort=False):
             i = lines.index(name)
-            style = {"color": colour(i), "linestyle": _DASHES[i // len(COLOURS) % len(_DASHES)]}
+            dashes = _DASHES[i // len(COLOURS) % len(_DASHES)]
+            style: dict[str, Any] = {"color": colour(i), "linestyle": dashes}
             (handles[name],) = panel.plot(line[x], line[y], marker=marker, ms=3, lw=1.3, **style)
             if f"{y}_low" in line:
                 band = line[f"{y}_low"], line[f"{y}_high"]

@@ -157,7 +157,7 @@ class _Reader:
             raise unknown("generator", name, functions)
         development = _typed("development", entry.pop("development", False), bool)
         first = MOST_RUNS if development else 0  # never the problems that are reported on
-        own = {
+        own: dict[str, Any] = {
             "count": check_number("count", entry.pop("count", 10), int, 1, MOST_RUNS),
             "first": check_number("first", entry.pop("first", first), int, 0),
             "development": development,
@@ -171,7 +171,7 @@ class _Reader:
         return Generated(function=functions[name], parameters=entry, code=self._code(name), **own)
 
     def fitness(self, name: str, entry: dict[str, Any]) -> Model:
-        own = {
+        own: dict[str, Any] = {
             key: check_number(key, entry.pop(key), float)
             for key in ("unary", "coherence")
             if key in entry

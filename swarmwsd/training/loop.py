@@ -139,10 +139,10 @@ class _Run:
 
     @property
     def finished(self) -> bool:
-        done, patience = len(self.history.epochs), self.schedule.patience
-        return done >= self.schedule.epochs or done - 1 - self.history.best_epoch >= (
-            patience or math.inf
-        )
+        """A tie keeps the later weights, but is no gain."""
+        scores = [record.get("score", epoch) for epoch, record in enumerate(self.history.epochs)]
+        idle = len(scores) - 1 - int(np.argmax(scores)) if scores else 0
+        return len(scores) >= self.schedule.epochs or idle >= (self.schedule.patience or math.inf)
 
     def step(self, loss: Callable[[Batch], torch.Tensor], batch: Batch, progress: float) -> None:
         began = time.monotonic()

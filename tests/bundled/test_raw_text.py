@@ -6,6 +6,7 @@ import subprocess
 import sys
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -94,7 +95,7 @@ def test_offsets_are_exact_on_any_text(pieces):
     result = disambiguate(text)
     words = sorted([*result, *result.skipped], key=lambda word: word.start)
     assert all(text[word.start : word.end] == word.text != "" for word in words)
-    assert all(a.end <= b.start for a, b in zip(words, words[1:], strict=False))
+    assert all(a.end <= b.start for a, b in pairwise(words))
 
 
 def test_a_lone_surrogate_is_only_noise():

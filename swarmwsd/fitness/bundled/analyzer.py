@@ -68,7 +68,9 @@ class EnglishAnalyzer:
                     for target, word in zip(sentence.targets, words, strict=True)
                 ]
             targets = [
-                self._settle(item, sentence.text, index, reading) if type(item) is _Open else item
+                self._settle(item, sentence.text, index, reading)
+                if isinstance(item, _Open)
+                else item
                 for item in found
                 if not isinstance(item, Skipped)
             ]

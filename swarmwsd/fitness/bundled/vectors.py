@@ -1,6 +1,6 @@
 """Vectors stored at four bits an entry."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,7 +8,8 @@ _STEP = 0.3352
 """The uniform 16-level quantiser's step with the least error on a standard normal variable."""
 
 
-class PackedVectors(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class PackedVectors:
     """`codes` (n, h / 2) holds entries j and j + h / 2 in one byte; `scales` is (n,).
 
     Entries should be near normal with one variance, as they are after a random rotation.

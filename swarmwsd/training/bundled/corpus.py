@@ -48,7 +48,7 @@ def sense_counts(documents: Sequence[TaggedDocument], wordnet: WordNet) -> np.nd
     """How often each sense is a label."""
     keys = Counter(key for tagged in documents for keys in tagged.gold.values() for key in keys)
     counts = np.zeros(len(wordnet.keys), np.int32)
-    counts[[wordnet.row(key) for key in keys]] = list(keys.values())
+    counts[np.array([wordnet.row(key) for key in keys])] = list(keys.values())
     return counts
 
 
@@ -135,16 +135,16 @@ def word_classes(sentence: Sentence) -> list[tuple[int, ...]]:
     ]
 
 
-def _rivals(written: str, lemma: str, pos: str | None, wordnet: WordNet) -> list[int]:
+def _rivals(written: str, lemma: str, pos: str, wordnet: WordNet) -> list[int]:
     """The senses of `lemma`, then those of any other that the form fits, as *found* fits *find*."""
-    lemmas = [lemma, *readings(written, wordnet).get(pos or "", ())]
+    lemmas = [lemma, *readings(written, wordnet).get(pos, ())]
     return list(dict.fromkeys(row for word in lemmas for row in wordnet.candidates(word, pos)))
 
 
 def _joined(examples: Sequence[Example]) -> Example:
     labels, extras, by = [], [], 0
     for example in examples:
-        labels += [Label(start + by, end + by, *rest) for start, end, *rest in example.labels]
+        labels += [x._replace(start=x.start + by, end=x.end + by) for x in example.labels]
         extras += [(start + by, end + by, *rest) for start, end, *rest in example.extras]
         by += len(example.text) + 1
     return Example(" ".join(example.text for example in examples), labels, extras)
@@ -160,7 +160,7 @@ def _dictionary_examples(wordnet: WordNet) -> tuple[list[list[Example]], list[Ex
         rows = {wordnet.sense(row).lemma: row for row in rows_of[concept]}
         pos = wordnet.sense(rows_of[concept][0]).pos
         ambiguous = [lemma for lemma in rows if len(wordnet.candidates(lemma, pos)) > 1]
-        used = set()
+        used: set[str] = set()
         for text in gloss.examples:
             if not (found := _find(text, rows, pos, wordnet)):
                 continue

@@ -1,6 +1,7 @@
 """Writing a trained model as the few small files that ship."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -37,10 +38,20 @@ def sense_vectors(model: SemanticDiffusionModel, concepts: np.ndarray) -> np.nda
 
 
 def pack(
-    model: SemanticDiffusionModel, wordnet: WordNet, topics: np.ndarray, context: int, folder: Path
+    model: SemanticDiffusionModel,
+    wordnet: WordNet,
+    topics: np.ndarray,
+    passages: Sequence[str],
+    context: int,
+    folder: Path,
 ) -> None:
-    """Write the model into `folder` with untuned weights. `topics` is (concepts, k)."""
-    (folder / "encoder.onnx").write_bytes(bert_graph(model.transformer).SerializeToString())
+    """Write the model into `folder` with untuned weights.
+
+    `topics` is (concepts, k). `passages` show the quantiser what the encoder will read.
+    """
+    sample = [window.ids for window in model.encoder.text_windows(passages)]
+    graph = bert_graph(model.transformer, sample)
+    (folder / "encoder.onnx").write_bytes(graph.SerializeToString())
     tokenizer = model.encoder.tokenizer.backend_tokenizer
     tokenizer.no_truncation()
     tokenizer.no_padding()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from swarmwsd.fitness import SameWord, VectorCoherence
+from swarmwsd.fitness import Coherence, SameWord, Scorer, VectorCoherence
 from swarmwsd.fitness.bundled import EnglishAnalyzer, LetterCase
 from swarmwsd.fitness.bundled.model import BundledModel, Weights
 from swarmwsd.fitness.prior import Prior
@@ -23,13 +23,16 @@ ANALYSER_GRID = {
 def tune(model: BundledModel, data: Sequence[Labelled]) -> Weights:
     """Fit the fitness's weights by likelihood, then the analyser's one at a time."""
     logit = Logit(data)
-    scorers = {
+    scorers: dict[str, Scorer] = {
         "context": model,
         "case": LetterCase(load_wordnet()),
         "count": Prior(1, 0),
         "rank": Prior(0, 1),
     }
-    couplings = {"coherence": VectorCoherence(model.topics), "same_word": SameWord()}
+    couplings: dict[str, Coherence] = {
+        "coherence": VectorCoherence(model.topics),
+        "same_word": SameWord(),
+    }
     columns = [np.concatenate([s.score(c) for c in logit.documents]) for s in scorers.values()]
     unary = np.column_stack(columns)
     scores = unary @ logit.fit(unary)

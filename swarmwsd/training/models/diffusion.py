@@ -37,7 +37,7 @@ class Diffusion(Classifier[DiffusionSettings]):
     defaults = DiffusionSettings(sdm=_SMALL_DATA)
     presets: ClassVar = {
         "paper": flatten(PAPER),
-        "no-diffusion": {"propagation": "none"},
+        "no-diffusion": {"propagation": "none", "rerank": 0},
         "no-focal": {"gamma": 0, "beta": 0},
         "no-pretraining": {"pretraining_epochs": 0},
         "no-morphology": {"morphology": False},

@@ -23,7 +23,7 @@ class GlossBert(Transformer[TransformerSettings]):
         entries = [self.inventory.entries[row] for row in rows[owners, slots]]
         glosses = self.encoder.text_windows([f"{entry.lemma}: {entry.gloss}" for entry in entries])
         pairs, segments = [], []
-        for owner, gloss in zip(owners, glosses, strict=True):
+        for owner, gloss in zip(owners.tolist(), glosses, strict=True):
             ids, spans = inputs[owner]
             pairs.append(Window(ids + gloss.ids[1:], [(0, 0, 1), *spans]))
             segments.append([0] * len(ids) + [1] * (len(gloss.ids) - 1))

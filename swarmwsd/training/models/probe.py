@@ -159,7 +159,7 @@ class Probe(Classifier[ProbeSettings]):
         if len(senses) > 1 and len(glossed):
             glosses = self._views([self._gloss(row) for row in glossed])
             pairs = zip(self.arrays["weights"], views, glosses, strict=True)
-            likeness = sum(weight * _products(view, gloss) for weight, view, gloss in pairs)
+            likeness = np.sum([weight * _products(*both) for weight, *both in pairs], axis=0)
             scores[:, np.isin(senses, glossed)] = likeness - likeness.mean(1, keepdims=True)
         return scores
 
@@ -182,7 +182,7 @@ class Probe(Classifier[ProbeSettings]):
         self, samples: Sequence[Sample], work: Path | None = None, *, learn: bool = False
     ) -> list[Any]:
         """With `learn`, these samples set the scale of each dimension and feature."""
-        views, arrays = [], self.arrays
+        views, arrays = list[Any](), self.arrays
         for index, encoder in enumerate(self.encoders):
             depth = min(encoder.model.config.num_hidden_layers, _DEEPEST)
             layers = [max(round(share * depth), 1) for share in _DEPTHS]

@@ -29,6 +29,10 @@ class Example(NamedTuple):
     labels: Sequence[Label]
     extras: Sequence[tuple[int, ...]] = ()
 
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        return [(x.start, x.end) for x in self.labels] + [(x[0], x[1]) for x in self.extras]
+
 
 class Batch(NamedTuple):
     """Windows to encode. Of their spans, in order, `is_label` marks those that `labels` describe.
@@ -47,9 +51,7 @@ def make_batches(encoder: HubEncoder, examples: Sequence[Example], tokens: int) 
     pieces = [
         (window, example)
         for example in examples
-        for window in encoder.windows(
-            example.text, [span[:2] for span in (*example.labels, *example.extras)]
-        )
+        for window in encoder.windows(example.text, example.spans)
     ]
     batches = []
     for group in length_batches([len(window.ids) for window, _ in pieces], tokens):

@@ -1,7 +1,7 @@
 """The graph of senses, glosses, lemmas and word forms that the model diffuses over."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from swarmwsd.encoders.hub import mixed_precision
 from swarmwsd.fitness.diffusion import adjacency, appnp, unit
 from swarmwsd.fitness.gloss_vectors import gloss_vectors
 from swarmwsd.lexicon import Glossary, Inventory
+from swarmwsd.text.words import split_words
 from swarmwsd.training.sdm.examples import Example, make_batches
 from swarmwsd.training.sdm.settings import SDMSettings
 from swarmwsd.training.tuned import pool_targets
@@ -44,7 +45,7 @@ def build_graph(
     encoder: HubEncoder,
     settings: SDMSettings,
     examples: Sequence[Example] = (),
-    forms: Iterable[tuple[str, str]] = (),
+    forms: Sequence[tuple[str, str]] = (),
 ) -> SenseGraph:
     """Build and propagate. `forms` adds (form, lemma) edges to those seen in `examples`."""
     glossary = inventory.glossary()
@@ -99,7 +100,7 @@ def _word_graph(
     inventory: Inventory,
     settings: SDMSettings,
     examples: Sequence[Example],
-    forms: Iterable[tuple[str, str]],
+    forms: Sequence[tuple[str, str]],
     first: int,
 ) -> tuple[list[str], np.ndarray]:
     """The lemma and form nodes, numbered from `first`, and their edges."""
@@ -122,19 +123,23 @@ def _word_graph(
             if (rows := inventory.candidates(lemma))
         }
     if settings.cooccurrence:
-        edges |= _cooccurring(inventory, examples, lemma_of)
+        edges |= _cooccurring(inventory, examples, lemma_of, forms)
     return list(nodes), np.array(sorted(edge for edge in edges if edge[0] != edge[1]))
 
 
 def _cooccurring(
-    inventory: Inventory, examples: Sequence[Example], lemma_of: Sequence[int]
+    inventory: Inventory,
+    examples: Sequence[Example],
+    lemma_of: Sequence[int],
+    forms: Sequence[tuple[str, str]],
 ) -> set[tuple[int, int]]:
     """Pairs of lemmas that share at least two passages, and more than chance would give."""
-    passages = [
-        {lemma_of[label.gold[0]] for label in example.labels}
-        | {lemma_of[rows[0]] for rows in map(inventory.candidates, example.text.split()) if rows}
-        for example in examples
-    ]
+    lemmas, passages = dict(forms), []
+    for text, labels, _ in examples:
+        words = (text[word.start : word.end].lower() for word in split_words(text))
+        found = [inventory.candidates(lemmas.get(word, word)) for word in words]
+        found += [label.gold for label in labels]
+        passages.append({lemma_of[rows[0]] for rows in found if rows})
     alone = Counter(lemma for passage in passages for lemma in passage)
     together = Counter(pair for passage in passages for pair in combinations(sorted(passage), 2))
     return {

@@ -137,7 +137,7 @@ class SemanticDiffusionModel(nn.Module):
         scores = np.zeros(len(choices))
         for sentence_id in np.unique(choices.sentence_ids):
             labels, starts = [], {}
-            for i in np.flatnonzero(choices.sentence_ids == sentence_id):
+            for i in np.flatnonzero(choices.sentence_ids == sentence_id).tolist():
                 rows = choices.senses[choices.starts[i] : choices.starts[i + 1]].tolist()
                 target = choices.targets[i][1]
                 labels.append(Label(target.start, target.end, rows, ()))

@@ -24,7 +24,7 @@ class SDMSettings:
         propagation: `appnp`, `gcn` (two learned one-hop layers) or `none`.
         word_nodes: put lemmas and word forms in the graph, beside senses and glosses.
         morphology: include the word forms, their edges and character n-gram features.
-        cooccurrence: link lemmas that are labelled in one sentence more often than by chance.
+        cooccurrence: link lemmas that share a sentence more often than by chance.
         context_nodes: link each sense to a node for each of its training examples.
         free_dimensions: the size of a learned vector for each sense, shared with its neighbours.
         graph_weight: the diffused sense vector's share of the fused score.

@@ -1,7 +1,7 @@
 """Training the Semantic Diffusion Model on the shared loop."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -28,7 +28,7 @@ def train_sdm(
     settings: SDMSettings,
     *,
     development: Sequence[Example] = (),
-    forms: Iterable[tuple[str, str]] = (),
+    forms: Sequence[tuple[str, str]] = (),
     second_task: SecondTask | None = None,
     checkpoint: Path | None = None,
     encoder: HubEncoder | None = None,
