@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from swarmwsd.cli.tag import _opened as open_output
+from swarmwsd.cli.options import open_output
 from swarmwsd.cli.terminal import print_columns
 
 Item = TypeVar("Item")

@@ -1,10 +1,14 @@
 """The options from which `tag` and `evaluate` build a `Disambiguator`."""
 
 import argparse
-from typing import TYPE_CHECKING
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TextIO
 
 from swarmwsd.cli.language import add_language_options, normalizer_from
 from swarmwsd.errors import InputError
+from swarmwsd.storage import atomic_file
 
 if TYPE_CHECKING:
     from swarmwsd.pipeline import Disambiguator
@@ -76,3 +80,16 @@ def _analyzer(args: argparse.Namespace) -> "Analyzer":
 
         lemmatizer = MorphModel.load(args.analyzer)
     return LookupAnalyzer.from_dict(fitness.inventory, stored, lemmatizer)
+
+
+@contextmanager
+def open_output(path: str | None) -> Iterator[TextIO]:
+    """Standard output, or a file that replaces `path` once the block succeeds."""
+    if path in (None, "-"):
+        yield sys.stdout
+        return
+    with (
+        atomic_file(str(path)) as scratch,
+        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
+        yield file

@@ -6,17 +6,15 @@ import sys
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from swarmwsd.cli.language import normalizer_from
-from swarmwsd.cli.options import add_method_options, disambiguator_from
+from swarmwsd.cli.options import add_method_options, disambiguator_from, open_output
 from swarmwsd.cli.terminal import write_table
 from swarmwsd.errors import InputError
-from swarmwsd.storage import atomic_file
 
 if TYPE_CHECKING:
     from swarmwsd.formats.samples import Samples
@@ -65,7 +63,7 @@ def run(args: argparse.Namespace) -> None:
     samples = _samples(args, files)
     if samples and chosen == "csv":
         write = partial(writers.write_predictions, table=samples.table)
-    with _opened(args.output) as file:
+    with open_output(args.output) as file:
         wsd = disambiguator_from(args)
         options: dict[str, Any] = {"pins": pins, "n_jobs": args.jobs, "scheduler": args.scheduler}
         parts: Iterable[Annotations]
@@ -139,18 +137,6 @@ def _documents(args: argparse.Namespace, files: list[str]) -> Iterator["Document
             for document in read_documents(file, id=id, lines=args.lines):
                 named = not id or document.id.startswith(id)
                 yield document if named else replace(document, id=f"{id}:{document.id}")
-
-
-@contextmanager
-def _opened(path: str | None) -> Iterator[TextIO]:
-    if path in (None, "-"):
-        yield sys.stdout
-        return
-    with (
-        atomic_file(str(path)) as scratch,
-        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
-    ):
-        yield file
 
 
 def _watched(

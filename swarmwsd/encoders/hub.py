@@ -4,6 +4,7 @@ import hashlib
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,11 +45,16 @@ def load_pretrained(loader: Any, name: str | Path, **options: Any) -> Any:
     except (OSError, ValueError) as error:
         if Path(name).exists():
             raise InputError(f"{name} is not a usable encoder folder: {error}") from error
-    print(f"Downloading {name} from huggingface.co", file=sys.stderr)
+    _announce(name)
     try:
         return loader.from_pretrained(name, **options)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot load the encoder {name}: {error}") from error
+
+
+@cache
+def _announce(name: str | Path) -> None:
+    print(f"Downloading {name} from huggingface.co", file=sys.stderr)
 
 
 def length_batches(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:

@@ -53,6 +53,8 @@ class SeededDoc2Vec:
         rates = np.linspace(model.alpha, model.min_alpha, model.epochs).tolist()
         fixed = {"learn_words": False, "learn_hidden": False}
         buffers = {"work": np.zeros(model.layer1_size, "f4"), "doctags_lockf": np.ones(1, "f4")}
+        if not model.dbow:  # left to make its own, the kernel frees it and goes on writing to it
+            buffers["neu1"] = np.zeros(model.layer1_size, "f4")
         with self._lock:
             for i, text in enumerate(texts):
                 if words := [word for word in text.split() if word in model.wv.key_to_index]:
