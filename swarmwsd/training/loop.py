@@ -28,7 +28,7 @@ class Schedule:
     Attributes:
         warmup: the share of all steps over which the rate rises from 0.
         decay: `linear`, `cosine` or `none`: how it then falls.
-        patience: stop after this many epochs without a better development score.
+        patience: stop after this many epochs below the best development score.
         average: if above 0, the decay of a moving average of the weights, which is what is kept.
         half_precision: compute in bf16 where the hardware does so natively.
     """
@@ -139,10 +139,10 @@ class _Run:
 
     @property
     def finished(self) -> bool:
-        """A tie keeps the later weights, but is no gain."""
-        scores = [record.get("score", epoch) for epoch, record in enumerate(self.history.epochs)]
-        idle = len(scores) - 1 - int(np.argmax(scores)) if scores else 0
-        return len(scores) >= self.schedule.epochs or idle >= (self.schedule.patience or math.inf)
+        """A tie counts as a gain: accuracy is often flat in the first epochs."""
+        done = len(self.history.epochs)
+        idle = done - 1 - self.history.best_epoch
+        return done >= self.schedule.epochs or idle >= (self.schedule.patience or math.inf)
 
     def step(self, loss: Callable[[Batch], torch.Tensor], batch: Batch, progress: float) -> None:
         began = time.monotonic()

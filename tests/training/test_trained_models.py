@@ -29,7 +29,7 @@ REQUESTS = {
     f"gcn:{SDM}": "bert",
     f"encoder:masked,{TUNED},batch_size=4": "bert",
     f"glossbert:{TUNED},batch_size=4": "bert",
-    f"bart:{TUNED},batch_size=8": "bart",
+    f"bart:{TUNED},batch_size=4,epochs=15,patience=0": "bart",
     f"bart:baseline,encoder-only,{TUNED}": "bart",
     f"xlnet:{TUNED}": "xlnet",
     f"elmo:gloss,{SMALL},layers=1": None,
