@@ -27,7 +27,7 @@ from swarmwsd.training import compare
 
 SMALL_ENGLISH, SMALL_MULTILINGUAL = ENCODERS["sentences"]
 ABLATIONS = [f"sdm:no-{part}" for part in ("diffusion", "focal", "pretraining", "morphology")]
-FEW_SHOT = ["commonest", "encoder", "sdm"]
+FEW_SHOT = ["commonest", "encoder", "sdm", *ABLATIONS, "gcn"]
 EVERY_MODEL = [
     *("commonest", "lesk", "bayes", "logistic", "svm", "word2vec", "doc2vec", "probe"),
     *("cnn", "cnn:baseline", "elmo", "elmo:baseline", "elmo:gloss"),

@@ -20,13 +20,13 @@ from swarmwsd.training.models.bilm import BiLM
 from swarmwsd.training.sdm import SDMSettings
 from swarmwsd.training.sdm.model import load_encoder
 
-TUNED = "epochs=6,learning_rate=5e-3,head_rate=2e-2,dropout=0"
+TUNED = "epochs=6,learning_rate=5e-3,head_rate=2e-2,dropout=0,frozen_layers=0"
 SMALL = "epochs=6,dimensions=16,batch_size=8,learning_rate=1e-2,head_rate=1e-2"
-SDM = "epochs=4,learning_rate=5e-3,head_rate=2e-3,pretraining_epochs=1,batch_tokens=64"
+SDM = "epochs=4,learning_rate=5e-3,head_rate=2e-3,batch_tokens=64,frozen_layers=0"
 REQUESTS = {
     "probe": "bert",
     f"sdm:{SDM}": "bert",
-    f"gcn:{SDM}": "bert",
+    f"gcn:paper,{SDM}": "bert",
     f"encoder:masked,{TUNED},batch_size=4": "bert",
     f"glossbert:{TUNED},batch_size=4": "bert",
     f"bart:{TUNED},batch_size=4,epochs=15,patience=0": "bart",

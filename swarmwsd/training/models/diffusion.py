@@ -28,15 +28,33 @@ class DiffusionSettings(Settings):
     prior: float = 0.0
 
 
-_SMALL_DATA = replace(PAPER, base="", free_dimensions=64)
+_SMALL_DATA = replace(
+    PAPER,
+    base="",
+    max_length=64,
+    frozen_layers=10,
+    cache_frozen=True,
+    sentence_weight=1.0,
+    live_glosses=False,
+    pair_head=False,
+    steps=4,
+    teleport=0.3,
+    context_nodes=True,
+    free_dimensions=64,
+    pretraining_epochs=1,
+    scale=10.0,
+    head_rate=1e-4,
+    schedule=replace(PAPER.schedule, epochs=6, learning_rate=5e-5),
+)
+_PAPER_PRESET = {**flatten(PAPER), "prior": 0}
 
 
 class Diffusion(Classifier[DiffusionSettings]):
     """The presets that begin with `no-` are the paper's four ablations."""
 
-    defaults = DiffusionSettings(sdm=_SMALL_DATA)
+    defaults = DiffusionSettings(sdm=_SMALL_DATA, prior=0.7)
     presets: ClassVar = {
-        "paper": flatten(PAPER),
+        "paper": _PAPER_PRESET,
         "no-diffusion": {"propagation": "none", "rerank": 0},
         "no-focal": {"gamma": 0, "beta": 0},
         "no-pretraining": {"pretraining_epochs": 0},
@@ -49,7 +67,7 @@ class Diffusion(Classifier[DiffusionSettings]):
         return not self.settings.sdm.free_dimensions  # nothing else would tell senses apart
 
     def choose_bases(self, texts: Sequence[str]) -> list[str]:
-        return [choose_encoder(texts, "words")]
+        return [choose_encoder(texts, "sentences")]
 
     def fit(self, task: Task) -> Fitted:
         settings = self._own_settings()
@@ -108,7 +126,7 @@ class Convolution(Diffusion):
     """The same graph under two learned one-hop layers, in place of diffusion."""
 
     defaults = changed(Diffusion.defaults, {"propagation": "gcn"})
-    presets: ClassVar = {"paper": {**flatten(PAPER), "propagation": "gcn"}}
+    presets: ClassVar = {"paper": {**_PAPER_PRESET, "propagation": "gcn"}}
 
 
 def _passages(examples: Examples, prior: np.ndarray) -> list[Example]:

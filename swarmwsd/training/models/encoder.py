@@ -89,8 +89,20 @@ class Transformer(NeuralClassifier[T]):
 class Encoder(Transformer[EncoderSettings]):
     """A softmax over the word's senses, from the mean of the target's token vectors."""
 
-    defaults = EncoderSettings(marking=False)
-    presets: ClassVar = {"masked": {"masked": True}}
+    defaults = EncoderSettings(
+        marking=False,
+        max_length=64,
+        frozen_layers=10,
+        sentence_weight=1.0,
+        learning_rate=2e-4,
+        head_rate=3e-3,
+        beta=0.9,
+        patience=0,
+    )
+    presets: ClassVar = {
+        "masked": {"masked": True},
+        "full": {"frozen_layers": 0, "learning_rate": 3e-5, "max_length": 128, "patience": 3},
+    }
 
     def inputs(self, examples: Examples) -> list[Any]:
         mask = self.encoder.tokenizer.mask_token if self.settings.masked else ""
