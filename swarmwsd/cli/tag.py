@@ -72,7 +72,8 @@ def run(args: argparse.Namespace) -> None:
         elif args.text and not args.lines:
             parts = [wsd(document, pins=pins) for document in _documents(args, files)]
         else:
-            parts = _watched(wsd.pipe(_documents(args, files), **options), file, pins)
+            documents = _documents(args, files)
+            parts = _watched(wsd.pipe(documents, read_ahead=not args.lines, **options), file, pins)
         write(file, parts, writers.Details(args.explain, args.skipped))
 
 

@@ -91,7 +91,7 @@ class OnnxEncoder:
                 done = end
             return np.concatenate(parts), np.array(offsets) + shifts[passage.first]
 
-        threads = min(len(passages), _cores())
+        threads = min(len(passages), cores())
         if threads > 1:
             with ThreadPoolExecutor(threads) as pool:
                 encoded = list(pool.map(encode, passages))
@@ -101,7 +101,7 @@ class OnnxEncoder:
         return Reading(states, offsets, shifts)
 
 
-def _cores() -> int:
+def cores() -> int:
     """`OMP_NUM_THREADS`, which joblib sets in its workers, or the cores this process may use."""
     if (limit := os.environ.get("OMP_NUM_THREADS", "")).isdigit():
         return int(limit)

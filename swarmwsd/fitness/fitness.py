@@ -11,7 +11,7 @@ from swarmwsd.errors import InputError, unknown
 from swarmwsd.fitness.choices import Choices, Scorer
 from swarmwsd.fitness.coherence import Coherence
 from swarmwsd.lexicon import Inventory
-from swarmwsd.text import Analyzer
+from swarmwsd.text import Analyzer, Document
 
 SCOPES = ("sentence", "document")
 
@@ -67,6 +67,12 @@ class Fitness:
             couplings=[(part, weight * coherence) for part, weight in self.couplings if coherence],
             beam=self.beam * max(unary, coherence) if unary > 0 else math.inf,
         )
+
+    def begin(self, document: Document) -> None:
+        """Name the next document to the scorers that have a `begin`, to work on meanwhile."""
+        for term in self.terms:
+            if begin := getattr(term.scorer, "begin", None):
+                begin(document)
 
     def unary(self, choices: Choices) -> dict[str, np.ndarray]:
         """The weighted scores (S,) of each role."""

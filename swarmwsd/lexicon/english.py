@@ -12,6 +12,7 @@ _ENDINGS = {
     "r": "",
 }
 _RULES = {pos: [rule.split(":") for rule in rules.split()] for pos, rules in _ENDINGS.items()}
+_SUFFIXES = {pos: tuple(old for old, _ in rules) for pos, rules in _RULES.items()}
 
 _PLAIN = str.maketrans("’ʼ‐‑–", "''---", "\u00ad")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -48,14 +49,22 @@ def stems(word: str, pos: str, wordnet: WordNet) -> list[str]:
     """What one lower-case word could be a form of, itself first; an ending comes off only once."""
     if irregular := wordnet.irregular.get((word, pos)):
         return [word, *irregular]
-    return [
-        word,
-        *(
-            word.removesuffix(old) + new
-            for old, new in _RULES[pos]
-            if word.endswith(old) and len(word) > len(old) + (not new) and not word.endswith("ss")
-        ),
+    if not word.endswith(_SUFFIXES[pos]) or word.endswith("ss"):
+        return [word]
+    return [word] + [
+        word.removesuffix(old) + new
+        for old, new in _RULES[pos]
+        if word.endswith(old) and len(word) > len(old) + (not new)
     ]
+
+
+def may_begin(first: str, second: str, wordnet: WordNet) -> bool:
+    """A quick test of whether a lemma could begin with these two words, as they were written."""
+    first, second = lookup_form(first), lookup_form(second)
+    if not (first.isalpha() and second.isalpha()):
+        return True
+    starts = {stem for pos in "nva" for stem in stems(first, pos, wordnet)}
+    return any(wordnet.has_prefix(start + joint + second[0]) for start in starts for joint in "_-")
 
 
 def base_forms(form: str, pos: str, wordnet: WordNet) -> list[str]:

@@ -15,7 +15,7 @@ import numpy as np
 
 from swarmwsd.errors import MissingDataError, SwarmWSDError
 from swarmwsd.lexicon.inventory import Glossary, Sense
-from swarmwsd.lexicon.wordnet_files import FILES, WordNetFiles, key_pos
+from swarmwsd.lexicon.wordnet_files import FILES, KEY_POS, WordNetFiles, key_pos
 
 INDEX = Path(__file__).parents[1] / "data" / "wordnet-index.npz"
 
@@ -48,6 +48,7 @@ class WordNet:
         self.irregular: dict[tuple[str, str], list[str]] = {}
         for pos, form, *lemmas in map(str.split, _lines(arrays["irregular"])):
             self.irregular.setdefault((form, pos), []).extend(lemmas)
+        self._entry = lru_cache(1 << 15)(self._find_entry)
         self._name = lru_cache(1 << 15)(self._concept_name)
         self._definition = lru_cache(1 << 14)(self._read_definition)
 
@@ -55,15 +56,7 @@ class WordNet:
         return (load_wordnet, ()) if self._given_files is None else (WordNet, (self._given_files,))
 
     def candidates(self, lemma: str, pos: str = "") -> Sequence[int]:
-        stem = lemma.lower().replace(" ", "_") + "%"
-        start = bisect_left(self.keys, stem)
-        if start == len(self.keys) or not self.keys[start].startswith(stem):
-            return ()
-        rows = range(start, bisect_left(self.keys, stem + "9", start))
-        if not pos:
-            return rows
-        first = bisect_left(rows, pos, key=self._pos)
-        return rows[first : bisect_left(rows, pos + "z", first, key=self._pos)]
+        return self._entry(lemma).get(pos, ())
 
     def has_prefix(self, prefix: str) -> bool:
         """Whether any lemma begins with `prefix`."""
@@ -91,8 +84,15 @@ class WordNet:
     def glossary(self) -> Glossary:
         return self._glossary
 
-    def _pos(self, row: int) -> str:
-        return key_pos(self.keys[row])
+    def _find_entry(self, lemma: str) -> dict[str, range]:
+        """A lemma's rows for each part of speech, and under "" all of them."""
+        stem = lemma.lower().replace(" ", "_") + "%"
+        start = end = bisect_left(self.keys, stem)
+        entry: dict[str, range] = {}
+        while end < len(self.keys) and self.keys[end].startswith(stem):
+            pos, end = KEY_POS[self.keys[end][len(stem)]], end + 1
+            entry[pos] = range(entry[pos].start if pos in entry else end - 1, end)
+        return entry and {**entry, "": range(start, end)}
 
     def _concept_name(self, concept: int) -> str:
         """The name that NLTK gives from 3.9.2 on, which numbers satellites among themselves."""

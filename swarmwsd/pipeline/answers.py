@@ -27,9 +27,7 @@ def annotate(
 
     inventory, rows = choices.inventory, choices.senses[order].tolist()
     keys, synsets = map(inventory.keys.__getitem__, rows), map(inventory.synset, rows)
-    ranked = list(
-        map(Alternative._make, zip(keys, synsets, confidence[order].tolist(), strict=True))
-    )
+    ranked = list(map(Alternative, keys, synsets, confidence[order].tolist()))
     starts = choices.starts.tolist()
     for i, ((sentence, target), lead) in enumerate(
         zip(choices.targets, leads.tolist(), strict=True)

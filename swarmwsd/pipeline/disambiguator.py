@@ -1,10 +1,11 @@
 """The library's front door."""
 
 import uuid
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,15 @@ from swarmwsd.text import Analyzer, Annotations, Document, Skipped, Target
 from swarmwsd.text.sentences import WINDOW, group_windows, split_sentences
 
 _in_this_worker: dict[str, "Disambiguator"] = {}
+
+
+class _Work:
+    """A text, and those of its bounded windows that are still to be done."""
+
+    def __init__(self, text: str | Document) -> None:
+        self.document = text if isinstance(text, Document) else from_text(text)
+        runs = group_windows(self.document.sentences)
+        self.windows = deque(Document(run, self.document.id) for run in runs)
 
 
 class Disambiguator:
@@ -109,7 +119,7 @@ class Disambiguator:
         """
         document = text if targets is None else from_text(text, targets)
         used: set[int | str] = set()
-        annotations = self._annotate(document, pins, used)
+        annotations = self._annotate(_Work(document), pins, used)
         for name in (pins or {}).keys() - used:
             raise InputError(f"the pin {name!r} matches no word that gets a sense")
         return annotations
@@ -131,15 +141,21 @@ class Disambiguator:
         pins: Pins | None = None,
         n_jobs: int = 1,
         scheduler: str | None = None,
+        read_ahead: bool = False,
     ) -> Iterator[Annotations]:
         """Annotate separate texts, lazily and in order. `pins` apply wherever they match.
 
-        They run on `n_jobs` processes, or on the Dask cluster whose address is `scheduler`.
+        They run on `n_jobs` processes, or on the Dask cluster whose address is `scheduler`. In one
+        process, `read_ahead` takes each next text early, to encode it meanwhile; a list always is.
         """
         if isinstance(texts, str):
             raise InputError("pipe takes several texts; call the Disambiguator itself for one")
         if n_jobs == 1 and scheduler is None:
-            return (self._annotate(text, pins, set()) for text in texts)
+            works = map(_Work, texts)
+            if read_ahead or isinstance(texts, Sequence):
+                pairs = pairwise(chain(works, [_Work("")]))
+                return (self._annotate(work, pins, set(), then.windows) for work, then in pairs)
+            return (self._annotate(work, pins, set()) for work in works)
         work = partial(_annotate_all, self, pins)
         done = parallel_map(work, _bundles(texts), n_jobs=n_jobs, scheduler=scheduler)
         return chain.from_iterable(done)
@@ -158,11 +174,11 @@ class Disambiguator:
         Yields a window at a time, in flat memory, with the answers that one call would give.
         """
         windows = (Document(run, id) for run in group_windows(split_sentences(pieces)))
-        return self.pipe(windows, pins=pins, n_jobs=n_jobs, scheduler=scheduler)
+        return self.pipe(windows, pins=pins, n_jobs=n_jobs, scheduler=scheduler, read_ahead=True)
 
     def problems(self, text: str | Document) -> Iterator[Problem]:
         """The optimisation problems behind a text, for studies of the search itself."""
-        for window in self._windows(text if isinstance(text, Document) else from_text(text)):
+        for window in self._analysed(_Work(text).windows):
             choices, _ = Choices.of(window, self.inventory)
             if len(choices):
                 unary = sum(self.fitness.unary(choices).values(), np.zeros(len(choices)))
@@ -172,20 +188,25 @@ class Disambiguator:
     def _analyzer(self) -> Analyzer:
         return self.fitness.analyzer or default_analyzer(self.inventory)
 
-    def _windows(self, document: Document) -> Iterator[Document]:
-        """Bounded parts of the document, with their targets found."""
-        for run in group_windows(document.sentences):
-            window = Document(run, document.id)
-            if any(s.targets is None or not all(t.lemma for t in s.targets) for s in run):
+    def _analysed(
+        self, windows: deque[Document], then: Sequence[Document] = ()
+    ) -> Iterator[Document]:
+        """Take each window and find its targets, while scorers begin on the one after it."""
+        while windows:
+            window = windows.popleft()
+            if waiting := windows or then:
+                self.fitness.begin(waiting[0])
+            sentences = window.sentences
+            if any(s.targets is None or not all(t.lemma for t in s.targets) for s in sentences):
                 window = replace(window, sentences=tuple(self._analyzer.analyze(window)))
             yield window
 
     def _annotate(
-        self, text: str | Document, pins: Pins | None, used: set[int | str]
+        self, work: _Work, pins: Pins | None, used: set[int | str], then: Sequence[Document] = ()
     ) -> Annotations:
-        document = text if isinstance(text, Document) else from_text(text)
+        document = work.document
         whole = Annotations(text=document.text, start=document.start, id=document.id)
-        for window in self._windows(document):
+        for window in self._analysed(work.windows, then):
             if pins:
                 pinned = tuple(apply_pins(sentence, pins, used) for sentence in window.sentences)
                 window = replace(window, sentences=pinned)

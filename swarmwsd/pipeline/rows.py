@@ -32,7 +32,9 @@ def tag_rows(
     # The bundled model reads neighbouring sentences, and a pin may be an offset within a row.
     size = 1 if english or pins or wsd.fitness.scope != "sentence" else BATCH
     batches = [samples[at : at + size] for at in range(0, len(samples), size)]
-    results = wsd.pipe(map(to_document, batches), pins=pins, n_jobs=n_jobs, scheduler=scheduler)
+    results = wsd.pipe(
+        map(to_document, batches), pins=pins, n_jobs=n_jobs, scheduler=scheduler, read_ahead=True
+    )
     for batch, result in zip(batches, results, strict=True):
         entries: list[Annotation | Skipped] = [*result, *result.skipped]
         for sample, entry in zip(batch, sorted(entries, key=lambda e: e.start), strict=True):

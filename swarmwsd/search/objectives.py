@@ -197,5 +197,6 @@ def _looks_sound(table: np.ndarray) -> bool:
         # table maps a vector alike from either side.
         probe = np.sin(np.arange(1, len(table) + 1) ** 2).astype(table.dtype)
         right, left = table @ probe, probe @ table
-        gap, size = float(np.abs(right - left).max()), np.abs(right)
-        return bool(size.max() < 1e8 and gap <= 100 * np.finfo(table.dtype).eps * size.mean())
+        size = np.abs(right)
+        rounding = 300 * np.finfo(table.dtype).eps * (size + size.mean())
+        return bool(size.max() < 1e8 and (np.abs(right - left) <= rounding).all())

@@ -108,9 +108,10 @@ def test_accents_and_line_endings_do_not_change_senses():
     assert [a.key for a in disambiguate(variant)] == [a.key for a in disambiguate(text)]
 
 
-def test_batches_threads_and_workers_change_nothing():
+def test_batches_threads_and_workers_change_nothing(monkeypatch):
     wsd = Disambiguator()
     alone = [wsd(text) for text in TEXTS]
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")  # so that the next text is encoded meanwhile
     assert list(wsd.pipe(TEXTS[::-1])) == alone[::-1]
     assert list(wsd.pipe(TEXTS, n_jobs=2)) == alone
     with ThreadPoolExecutor(4) as pool:

@@ -194,3 +194,28 @@ def test_pipe_is_lazy_and_a_pickled_copy_agrees(watery):
     wsd = Disambiguator(watery, "drso", seed=3)
     first = next(wsd.pipe(itertools.repeat(TEXT)))
     assert first == pickle.loads(pickle.dumps(wsd))(TEXT)
+
+
+@pytest.mark.parametrize(
+    ("read_ahead", "expected"),
+    [
+        (False, ["score bank", "score bass", "score crane"]),
+        (True, ["begin bass", "score bank", "begin crane", "score bass", "score crane"]),
+    ],
+)
+def test_a_scorer_hears_of_the_next_text_only_when_reading_ahead(
+    small_inventory, read_ahead, expected
+):
+    events = []
+
+    class Early:
+        def begin(self, document):
+            events.append(f"begin {document.text}")
+
+        def score(self, choices):
+            events.append(f"score {choices.document.text}")
+            return np.zeros(len(choices))
+
+    wsd = Disambiguator(Early(), inventory=small_inventory)
+    list(wsd.pipe(iter(["bank", "bass", "crane"]), read_ahead=read_ahead))
+    assert events == expected

@@ -13,7 +13,7 @@ from swarmwsd.fitness.bundled.model import BundledModel, Weights, load_model
 from swarmwsd.fitness.bundled.tagging import LOWER, TAGS, shapes
 from swarmwsd.fitness.prior import Prior
 from swarmwsd.lexicon import WordNet
-from swarmwsd.lexicon.english import lookup_form, readings
+from swarmwsd.lexicon.english import lookup_form, may_begin, readings
 from swarmwsd.text import Document, Sentence, Skipped, Target, Word
 from swarmwsd.text.words import split_words
 
@@ -121,6 +121,10 @@ class EnglishAnalyzer:
             if joins < min(weights.noun_join, weights.other_join):
                 break
             reach.append(joins)
+        if reach and text[first.end : words[i + 1].start].isspace():
+            second = text[words[i + 1].start : words[i + 1].end]
+            if not may_begin(text[first.start : first.end], second, self.wordnet):
+                return None, 1
         for length in range(len(reach) + 1, 1, -1):
             last, sure = words[i + length - 1], sum(reach[: length - 1]) / (length - 1)
             found = {

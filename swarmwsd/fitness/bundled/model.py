@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from swarmwsd.encoders.onnx import OnnxEncoder, Reading
+from swarmwsd.encoders.onnx import OnnxEncoder, Reading, cores
 from swarmwsd.fitness.bundled.vectors import PackedVectors
 from swarmwsd.fitness.choices import Choices
 from swarmwsd.fitness.diffusion import unit
@@ -68,13 +69,23 @@ class BundledModel:
     def __reduce__(self) -> tuple[Any, ...]:
         return load_model, (self.folder,)
 
+    def begin(self, document: Document) -> None:
+        """Start encoding on another thread, if there is a core for it."""
+        if cores() > 1:
+            pool = ThreadPoolExecutor(1)  # a lasting one would hang in a forked process
+            document.memo[self._key(document)] = pool.submit(self.encoder.read, document.sentences)
+            pool.shutdown(wait=False)
+
     def read(self, document: Document) -> Reading:
         """The document's token vectors, encoded once for both the analyser and the scorer."""
-        key = (self, *(sentence.text for sentence in document.sentences))
+        key = self._key(document)
         if key not in document.memo:
             document.memo[key] = self.encoder.read(document.sentences)
-        reading: Reading = document.memo[key]
-        return reading
+        found: Reading | Future[Reading] = document.memo[key]
+        return found.result() if isinstance(found, Future) else found
+
+    def _key(self, document: Document) -> tuple[Any, ...]:
+        return (self, *(sentence.text for sentence in document.sentences))
 
     def tag_logits(self, reading: Reading, spans: np.ndarray, shapes: np.ndarray) -> np.ndarray:
         """(n, len(TAGS) + 1) for words given as in `Reading.means`."""
