@@ -49,6 +49,13 @@ def test_each_separator_gives_the_same_list(separator):
     assert parse_segmentations(lines, "f") == expected
 
 
+@pytest.mark.parametrize("between", "\t;,")
+def test_a_list_saved_by_a_spreadsheet(between):
+    lines = ["My words|", "|", "Word|Morphemes", "cats|cat/s", "|", '"dogs"|"dog/s"']
+    found = parse_segmentations([line.replace("|", between) for line in lines], "f")
+    assert found == [("cats", ("cat", "s")), ("dogs", ("dog", "s"))]
+
+
 def test_a_first_word_is_not_mistaken_for_a_header():
     assert parse_segmentations(["words\tword-s, words"], "f") == [("words", ("word", "s"))]
 
