@@ -11,10 +11,14 @@ from swarmwsd.lexicon import Inventory
 
 @dataclass(frozen=True)
 class Prior:
-    """`count * log(1 + times seen) - rank * log(1 + place in the dictionary)`."""
+    """`count * log(1 + times seen) - rank * log(1 + place in the dictionary)`.
+
+    A sense that was never seen gets `unseen` more.
+    """
 
     count: float = 1.0
     rank: float = 0.0
+    unseen: float = 0.0
 
     def score(self, choices: Choices) -> np.ndarray:
         inventory, senses = choices.inventory, choices.senses
@@ -22,7 +26,8 @@ class Prior:
 
     def of(self, counts: np.ndarray, ranks: np.ndarray) -> np.ndarray:
         """The prior of senses with these counts and ranks."""
-        return self.count * np.log(1.0 + counts) - self.rank * np.log(1.0 + ranks)
+        prior = self.count * np.log(1.0 + counts) - self.rank * np.log(1.0 + ranks)
+        return prior + self.unseen * (counts == 0)
 
 
 def first_sense(inventory: Inventory) -> Fitness:

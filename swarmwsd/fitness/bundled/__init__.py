@@ -49,7 +49,7 @@ def assemble(wordnet: WordNet, model: BundledModel, weights: Weights) -> Fitness
         [
             Term(model),
             Term(LetterCase(wordnet), weights.case),
-            Term(Prior(weights.count, weights.rank), role="prior"),
+            Term(Prior(weights.count, weights.rank, weights.unseen), role="prior"),
         ],
         [(VectorCoherence(model.topics), weights.coherence), (SameWord(), weights.same_word)],
         scope="document",

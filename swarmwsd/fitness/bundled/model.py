@@ -27,7 +27,7 @@ class Weights:
     """What is tuned on development data after training.
 
     Attributes:
-        count, rank: the `Prior`'s.
+        count, rank, unseen: the `Prior`'s.
         case: the cost of a sense whose capital letter, or lack of one, disagrees with the text.
         coherence, same_word: the weights of `VectorCoherence` and `SameWord`.
         noun_join, other_join: how sure the tagger must be that a multiword of WordNet is meant.
@@ -36,6 +36,7 @@ class Weights:
 
     count: float = 0.7
     rank: float = 0.0
+    unseen: float = 0.0
     case: float = 1.0
     coherence: float = 0.0
     same_word: float = 0.0

@@ -90,14 +90,18 @@ class Corpus:
         drawn += [example for example in self._definitions if rng.random() < mixture.definitions]
         return [example for example in drawn if example.labels]
 
-    def held_out(self, documents: Sequence[TaggedDocument]) -> list[Example]:
-        """Development documents, packed as they will be in use."""
+    def passages(self, documents: Sequence[TaggedDocument]) -> list[Example]:
+        """Documents, packed as they will be in use."""
         passages = []
         for tagged in documents:
             sentences, examples = tagged.document.sentences, self._labelled(tagged, self.counts)
             for _, first, shifts in pack(sentences, self.mixture.context):
                 passages.append(_joined(examples[first : first + len(shifts)]))
         return passages
+
+    def usages(self) -> list[Example]:
+        """Each of WordNet's example sentences that is drawn, once."""
+        return [variants[0] for variants in self._examples]
 
     def _labelled(self, tagged: TaggedDocument, counts: np.ndarray) -> list[Example]:
         prior = self.mixture.prior * np.log(counts + 1.0)
@@ -115,6 +119,17 @@ class Corpus:
             right = [row for row in rows if self.wordnet.keys[row] in gold[str(target.id)]]
             offsets = prior[rows]
             yield Label(target.start, target.end, rows, right, (offsets - offsets.max()).tolist())
+
+
+def concept_definitions(wordnet: WordNet) -> list[Example]:
+    """Each concept as `synonyms: definition`, labelled on the synonyms."""
+    rows = np.unique(wordnet.concepts, return_index=True)[1].tolist()
+    examples = []
+    for row, gloss in zip(rows, wordnet.glossary().glosses, strict=True):
+        before, names = "to " * (wordnet.sense(row).pos == "v"), ", ".join(gloss.lemmas[:4])
+        label = Label(len(before), len(before + names), [row], [row])
+        examples.append(Example(f"{before}{names}: {gloss.definition}", [label]))
+    return examples
 
 
 def word_classes(sentence: Sentence) -> list[tuple[int, ...]]:

@@ -6,7 +6,6 @@ from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
-import torch
 from scipy.stats import ortho_group
 
 from swarmwsd.fitness.bundled.model import KIND, VERSION, Weights
@@ -30,16 +29,10 @@ def confusable_concepts(wordnet: WordNet) -> np.ndarray:
     return np.unique(wordnet.concepts[sorted(rows)])
 
 
-def sense_vectors(model: SemanticDiffusionModel, concepts: np.ndarray) -> np.ndarray:
-    """(len(concepts), h): a unit context vector's product with these is its logit."""
-    with torch.no_grad():
-        blocks = [model.senses(block)[1] for block in np.array_split(concepts, 32)]
-    return model.settings.scale * torch.cat(blocks).cpu().numpy()
-
-
 def pack(
     model: SemanticDiffusionModel,
     wordnet: WordNet,
+    senses: np.ndarray,
     topics: np.ndarray,
     passages: Sequence[str],
     context: int,
@@ -47,7 +40,7 @@ def pack(
 ) -> None:
     """Write the model into `folder` with untuned weights.
 
-    `topics` is (concepts, k). `passages` show the quantiser what the encoder will read.
+    `senses` and `topics` have a row for each concept. `passages` show the quantiser typical text.
     """
     sample = [window.ids for window in model.encoder.text_windows(passages)]
     graph = bert_graph(model.transformer, sample)
@@ -58,7 +51,7 @@ def pack(
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
 
     concepts = confusable_concepts(wordnet)
-    senses = sense_vectors(model, concepts)
+    senses = senses[concepts]
     senses = np.vstack([np.zeros_like(senses[:1]), senses - senses.mean(axis=0)])
     sense_of = np.zeros(len(topics), np.int32)
     sense_of[concepts] = np.arange(1, len(senses))

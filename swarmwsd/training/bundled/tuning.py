@@ -28,6 +28,7 @@ def tune(model: BundledModel, data: Sequence[Labelled]) -> Weights:
         "case": LetterCase(load_wordnet()),
         "count": Prior(1, 0),
         "rank": Prior(0, 1),
+        "unseen": Prior(0, 0, 1),
     }
     couplings: dict[str, Coherence] = {
         "coherence": VectorCoherence(model.topics),
