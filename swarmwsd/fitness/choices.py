@@ -90,6 +90,13 @@ class Choices:
         ids: dict[str, int] = {}
         return np.array([ids.setdefault(t.lemma, len(ids)) for _, t in self.targets], np.int64)
 
+    @cached_property
+    def repeated(self) -> np.ndarray:
+        """(d,): whether another target of the same sentence has the target's lemma."""
+        pairs = self.sentence_ids * len(self.sizes) + self.word_ids
+        _, places, counts = np.unique(pairs, return_inverse=True, return_counts=True)
+        return counts[places] > 1
+
     def best(self, scores: np.ndarray) -> np.ndarray:
         """(S,): for each candidate, the highest of its target's `scores`."""
         return np.maximum.reduceat(scores, self.starts[:-1])[self.owners]

@@ -32,10 +32,13 @@ class VectorCoherence:
     """Each sense's mean dot product with the senses chosen for the problem's other lemmas.
 
     `vectors` maps concepts (n,) to unit vectors (n, h). Repeats of one lemma are left to
-    `SameWord`: a sense is always nearest to itself, which says nothing about the topic.
+    `SameWord`: a sense is always nearest to itself, which says nothing about the topic. A lemma
+    that is repeated within one sentence takes no part, since the topic would pull both uses alike.
+    The mean counts `padding` more words, so that a few neighbours do not get a document's say.
     """
 
     vectors: Callable[[np.ndarray], np.ndarray]
+    padding: int = 0
 
     def add(
         self,
@@ -45,10 +48,14 @@ class VectorCoherence:
         columns: np.ndarray,
         weight: float,
     ) -> None:
-        others = max(choices.owners[rows[-1]] - choices.owners[rows[0]], 1)
-        scale = np.float32(np.sqrt(abs(weight) / others))
-        left = self.vectors(choices.concepts[rows]) * scale
-        right = left if columns is rows else self.vectors(choices.concepts[columns]) * scale
+        others = max(choices.owners[rows[-1]] - choices.owners[rows[0]] + self.padding, 1)
+        scales = np.float32(np.sqrt(abs(weight) / others)) * ~choices.repeated[:, None]
+
+        def scaled(picks: np.ndarray) -> np.ndarray:
+            return self.vectors(choices.concepts[picks]) * scales[choices.owners[picks]]
+
+        left = scaled(rows)
+        right = left if columns is rows else scaled(columns)
         product = left @ right.T
         words = choices.word_ids[choices.owners]
         product[equal_pairs(words[rows], words[columns])] = 0

@@ -10,7 +10,7 @@ from swarmwsd.fitness.bundled.analyzer import EnglishAnalyzer
 from swarmwsd.fitness.bundled.model import FOLDER, BundledModel, Weights, load_model
 from swarmwsd.fitness.bundled.tagging import CAPITAL, LOWER, shape
 from swarmwsd.fitness.choices import Choices
-from swarmwsd.fitness.coherence import SameWord, VectorCoherence
+from swarmwsd.fitness.coherence import SameWord
 from swarmwsd.fitness.fitness import Fitness, Term
 from swarmwsd.fitness.prior import Prior
 from swarmwsd.lexicon import Inventory, WordNet
@@ -51,7 +51,7 @@ def assemble(wordnet: WordNet, model: BundledModel, weights: Weights) -> Fitness
             Term(LetterCase(wordnet), weights.case),
             Term(Prior(weights.count, weights.rank, weights.unseen), role="prior"),
         ],
-        [(VectorCoherence(model.topics), weights.coherence), (SameWord(), weights.same_word)],
+        [(model.coherence, weights.coherence), (SameWord(), weights.same_word)],
         scope="document",
         temperature=weights.temperature,
         beam=weights.beam,

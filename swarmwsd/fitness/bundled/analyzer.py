@@ -21,6 +21,10 @@ LONGEST_MULTIWORD = 6
 _POS = {pos: TAGS.index(pos) for pos in "nvar"}
 _REASONS = {"name": "name", "auxiliary": "auxiliary", "function": "function word"}
 _CLITIC = re.compile(r"(?:(n['’ʼ]t)|['’ʼ](?:s|re|ve|ll|d|m))$", re.IGNORECASE)
+_BEFORE_INFINITIVE = re.compile(
+    r"\b(?:to|will|shall|can|may|must|might|[cw]ould|should|did|does|do)(?:n['’]t|\s+not)?\s+$",
+    re.IGNORECASE,
+)
 _ADDRESS = re.compile(r"(?:\bhttps?://|\bwww\.)\S*[\w/]|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]*\w")
 
 
@@ -167,14 +171,16 @@ class EnglishAnalyzer:
     def _settle(self, item: _Open, text: str, sentence: int, reading: Reading) -> Target:
         """Choose the lemma whose senses together are likeliest here."""
         target, wordnet = item.target, self.wordnet
+        own = item.lemmas[0] == lookup_form(text[target.start : target.end])
+        if own and target.pos == "v" and _BEFORE_INFINITIVE.search(text, 0, target.start):
+            return replace(target, lemma=item.lemmas[0])
         groups = [wordnet.candidates(lemma, target.pos) for lemma in item.lemmas]
         rows = np.concatenate(groups)
         span = np.array([[sentence, target.start, target.end]])
         scores = self.model.sense_logits(reading, span, np.zeros_like(rows), wordnet.concepts[rows])
         scores += Prior(self.weights.count).of(wordnet.counts[rows], wordnet.ranks[rows])
         totals = np.logaddexp.reduceat(scores, np.cumsum([0, *map(len, groups[:-1])]))
-        if item.lemmas[0] == lookup_form(text[target.start : target.end]):
-            totals[0] += self.weights.own_lemma
+        totals[0] += own * self.weights.own_lemma
         return replace(target, lemma=item.lemmas[int(totals.argmax())])
 
 

@@ -14,6 +14,7 @@ import numpy as np
 from swarmwsd.encoders.onnx import OnnxEncoder, Reading, cores
 from swarmwsd.fitness.bundled.vectors import PackedVectors
 from swarmwsd.fitness.choices import Choices
+from swarmwsd.fitness.coherence import VectorCoherence
 from swarmwsd.fitness.diffusion import unit
 from swarmwsd.storage import read_manifest
 from swarmwsd.text import Document
@@ -41,7 +42,7 @@ class Weights:
     coherence: float = 0.0
     same_word: float = 0.0
     temperature: float = 1.0
-    beam: float = 4.0
+    beam: float = 3.0
     noun_join: float = 0.02
     other_join: float = 0.3
     own_lemma: float = 0.0
@@ -50,7 +51,7 @@ class Weights:
 class BundledModel:
     """A `Scorer` of WordNet senses: the target's vector against each sense's.
 
-    Only concepts that can be confused with another have a sense vector; all have a `topics` one.
+    Only concepts that can be confused with another have a sense vector; all have a topic one.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -61,7 +62,8 @@ class BundledModel:
         self.encoder = OnnxEncoder(folder, self.manifest["context"])
         with np.load(folder / "vectors.npz") as stored:
             arrays = dict(stored)
-        self.topics = PackedVectors(arrays["topic_codes"], arrays["topic_scales"])
+        topics = PackedVectors(arrays["topic_codes"], arrays["topic_scales"])
+        self.coherence = VectorCoherence(topics, padding=3)
         self._senses = PackedVectors(arrays["sense_codes"], arrays["sense_scales"])
         self._sense_of = arrays["sense_of"]
         self._context_map, self._context_bias = arrays["context_map"], arrays["context_bias"]

@@ -9,13 +9,14 @@ import numpy as np
 from swarmwsd.fitness.bundled.tagging import TAGS, shapes
 from swarmwsd.formats.semcor import TaggedDocument
 from swarmwsd.lexicon import WordNet
-from swarmwsd.lexicon.english import base_forms, readings
 from swarmwsd.text import Sentence
 from swarmwsd.text.passages import pack
 from swarmwsd.text.words import split_words
+from swarmwsd.training.bundled.dictionary import dictionary_examples, rivals
 from swarmwsd.training.sdm import Example, Label
 
 NO_CLASS = -100
+_JOINTS = (",", ", and", " and", " and then", ", but", ";", " while", " after", " because")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +30,8 @@ class Mixture:
         examples: the share of WordNet's example sentences.
         definitions: the share of the senses with no example, each as `lemma: definition`.
         paired: the share of the examples that are read two at a time, often two senses of one
-            word, so that a neighbouring sentence does not overrule a word's own.
+            word, so that a neighbouring sentence or clause does not overrule a word's own.
+        clauses: the share of those pairs that are joined into one sentence.
         prior: the weight of the log count that is added to SemCor logits. Counts leave out the
             passage's own document, as they will for new text.
     """
@@ -41,6 +43,7 @@ class Mixture:
     examples: float = 1.0
     definitions: float = 0.2
     paired: float = 0.25
+    clauses: float = 0.0
     prior: float = 0.7
 
 
@@ -64,7 +67,9 @@ class Corpus:
             (tagged, self._labelled(tagged, self.counts - sense_counts([tagged], wordnet)))
             for tagged in documents
         ]
-        self._examples, self._definitions = _dictionary_examples(wordnet)
+        usages, self._definitions = dictionary_examples(wordnet)
+        closed = _function_words(documents)
+        self._examples = [[_with_function_words(e, closed) for e in own] for own in usages]
 
     def __call__(self, rng: np.random.Generator) -> list[Example]:
         mixture, drawn = self.mixture, []
@@ -85,7 +90,10 @@ class Corpus:
         usages = [usages[i] for i in rng.permutation(len(usages))]
         cut = int(mixture.paired * len(usages))
         paired = sorted(usages[:cut], key=lambda example: example.labels[0].candidates[0])
-        paired = [example._replace(text=example.text.rstrip(".") + ".") for example in paired]
+        for i, example in enumerate(paired):
+            opens = i % 2 == 0 and rng.random() < mixture.clauses
+            ending = _JOINTS[rng.integers(len(_JOINTS))] if opens else "."
+            paired[i] = example._replace(text=example.text.rstrip(".") + ending)
         drawn += [_joined(paired[i : i + 2]) for i in range(0, cut, 2)] + usages[cut:]
         drawn += [example for example in self._definitions if rng.random() < mixture.definitions]
         return [example for example in drawn if example.labels]
@@ -106,7 +114,9 @@ class Corpus:
     def _labelled(self, tagged: TaggedDocument, counts: np.ndarray) -> list[Example]:
         prior = self.mixture.prior * np.log(counts + 1.0)
         return [
-            Example(s.text, list(self._labels(s, tagged.gold, prior)), word_classes(s))
+            Example(
+                s.text, list(self._labels(s, tagged.gold, prior)), word_classes(s, tagged.complete)
+            )
             for s in tagged.document.sentences
         ]
 
@@ -115,24 +125,13 @@ class Corpus:
     ) -> Iterator[Label]:
         for target in sentence.targets or ():
             written = sentence.text[target.start : target.end]
-            rows = _rivals(written, target.lemma, target.pos, self.wordnet)
+            rows = rivals(written, target.lemma, target.pos, self.wordnet)
             right = [row for row in rows if self.wordnet.keys[row] in gold[str(target.id)]]
             offsets = prior[rows]
             yield Label(target.start, target.end, rows, right, (offsets - offsets.max()).tolist())
 
 
-def concept_definitions(wordnet: WordNet) -> list[Example]:
-    """Each concept as `synonyms: definition`, labelled on the synonyms."""
-    rows = np.unique(wordnet.concepts, return_index=True)[1].tolist()
-    examples = []
-    for row, gloss in zip(rows, wordnet.glossary().glosses, strict=True):
-        before, names = "to " * (wordnet.sense(row).pos == "v"), ", ".join(gloss.lemmas[:4])
-        label = Label(len(before), len(before + names), [row], [row])
-        examples.append(Example(f"{before}{names}: {gloss.definition}", [label]))
-    return examples
-
-
-def word_classes(sentence: Sentence) -> list[tuple[int, ...]]:
+def word_classes(sentence: Sentence, complete: bool) -> list[tuple[int, ...]]:
     """`(start, end, tag, continues a multiword, shape)` for each word as raw text splits them."""
     words = split_words(sentence.text)
     targets = {target.start for target in sentence.targets or ()}
@@ -140,6 +139,8 @@ def word_classes(sentence: Sentence) -> list[tuple[int, ...]]:
     for start, end, tag in sentence.words or ():
         if tag == "r" and start not in targets and " " not in sentence.text[start:end]:
             tag = "function"  # SemCor's untagged adverbs are particles and parts of idioms
+        if tag == "function" and not complete:
+            tag = ""  # where only verbs have senses, adverbs and numerals look like this too
         for i, part in enumerate(split_words(sentence.text[start:end])):
             joins = NO_CLASS if tag == "name" else int(i > 0)
             classes[start + part.start] = TAGS.index(tag) if tag else NO_CLASS, joins
@@ -150,10 +151,28 @@ def word_classes(sentence: Sentence) -> list[tuple[int, ...]]:
     ]
 
 
-def _rivals(written: str, lemma: str, pos: str, wordnet: WordNet) -> list[int]:
-    """The senses of `lemma`, then those of any other that the form fits, as *found* fits *find*."""
-    lemmas = [lemma, *readings(written, wordnet).get(pos, ())]
-    return list(dict.fromkeys(row for word in lemmas for row in wordnet.candidates(word, pos)))
+def _function_words(documents: Sequence[TaggedDocument]) -> set[str]:
+    """The common words that are nearly always function words."""
+    seen = Counter(
+        (sentence.text[start:end].lower(), tag == "function")
+        for tagged in documents
+        if tagged.complete
+        for sentence in tagged.document.sentences
+        for start, end, tag in sentence.words or ()
+    )
+    return {word for (word, closed), n in seen.items() if closed and n > 20 + 9 * seen[word, False]}
+
+
+def _with_function_words(example: Example, closed: set[str]) -> Example:
+    """Without these, the tagger would learn that a short sentence holds only content words."""
+    text, [label], extras = example
+    words, tag = split_words(text), TAGS.index("function")
+    more = [
+        (start, end, tag, NO_CLASS, shape)
+        for (start, end, _), shape in zip(words, shapes(text, words), strict=True)
+        if text[start:end].lower() in closed and not label.start <= start < label.end
+    ]
+    return Example(text, [label], [*extras, *more])
 
 
 def _joined(examples: Sequence[Example]) -> Example:
@@ -163,66 +182,3 @@ def _joined(examples: Sequence[Example]) -> Example:
         extras += [(start + by, end + by, *rest) for start, end, *rest in example.extras]
         by += len(example.text) + 1
     return Example(" ".join(example.text for example in examples), labels, extras)
-
-
-def _dictionary_examples(wordnet: WordNet) -> tuple[list[list[Example]], list[Example]]:
-    """For each example sentence its variants, and a definition for each sense that has neither."""
-    rows_of: dict[int, list[int]] = {}
-    for row, concept in enumerate(wordnet.concepts.tolist()):
-        rows_of.setdefault(concept, []).append(row)
-    examples, definitions = [], []
-    for concept, gloss in enumerate(wordnet.glossary().glosses):
-        rows = {wordnet.sense(row).lemma: row for row in rows_of[concept]}
-        pos = wordnet.sense(rows_of[concept][0]).pos
-        ambiguous = [lemma for lemma in rows if len(wordnet.candidates(lemma, pos)) > 1]
-        used: set[str] = set()
-        for text in gloss.examples:
-            if not (found := _find(text, rows, pos, wordnet)):
-                continue
-            start, end, lemma = found
-            if lemma in ambiguous:
-                variants = [(text[start:end], lemma)]
-            else:  # nothing to learn from it, but an ambiguous synonym can take its place
-                plain = text[start:end].lower().replace(" ", "_") == lemma
-                variants = [(other.replace("_", " "), other) for other in ambiguous if plain]
-            used.update(lemma for _, lemma in variants)
-            if variants:
-                examples.append(
-                    [
-                        _single(text[:start], form, text[end:], rows[w], wordnet)
-                        for form, w in variants
-                    ]
-                )
-        for lemma in (lemma for lemma in ambiguous if lemma not in used):
-            form = lemma.replace("_", " ")
-            before = "to " if pos == "v" else ""
-            single = _single(before, form, f": {gloss.definition}", rows[lemma], wordnet)
-            definitions.append(single._replace(extras=()))
-    return examples, definitions
-
-
-def _find(
-    text: str, lemmas: Mapping[str, int], pos: str, wordnet: WordNet
-) -> tuple[int, int, str] | None:
-    """The longest stretch of `text` that is a form of one of `lemmas`."""
-    words = split_words(text)
-    for length in sorted({len(split_words(lemma)) for lemma in lemmas}, reverse=True):
-        for first, last in zip(words, words[max(length, 1) - 1 :], strict=False):
-            form = text[first.start : last.end].lower().replace(" ", "_")
-            if any(form[0] == lemma[0] for lemma in lemmas) or pos == "v":
-                for lemma in base_forms(form, pos, wordnet):
-                    if lemma in lemmas:
-                        return first.start, last.end, lemma
-    return None
-
-
-def _single(before: str, form: str, after: str, row: int, wordnet: WordNet) -> Example:
-    sense, text, start = wordnet.sense(row), before + form + after, len(before)
-    label = Label(start, start + len(form), _rivals(form, sense.lemma, sense.pos, wordnet), [row])
-    words = split_words(text)
-    extras = [
-        (word.start, word.end, TAGS.index(sense.pos), int(word.start > start), shape)
-        for word, shape in zip(words, shapes(text, words), strict=True)
-        if label.start <= word.start < label.end
-    ]
-    return Example(text, [label], extras)

@@ -1,6 +1,7 @@
 """The steps of the recipe that builds the shipped model."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,14 +11,15 @@ from swarmwsd.fitness.tuning import Labelled
 from swarmwsd.formats.semcor import TaggedDocument
 from swarmwsd.lexicon import load_wordnet
 from swarmwsd.storage import atomic_folder, check_model_folder
-from swarmwsd.training.bundled.corpus import Corpus, Mixture, concept_definitions
+from swarmwsd.training.bundled.corpus import Corpus, Mixture
+from swarmwsd.training.bundled.dictionary import concept_definitions
 from swarmwsd.training.bundled.packing import describe, pack
 from swarmwsd.training.bundled.tagger import Tagger
 from swarmwsd.training.bundled.topics import learn_topics
 from swarmwsd.training.bundled.tuning import tune
 from swarmwsd.training.bundled.usage import sense_vectors
 from swarmwsd.training.loop import Schedule
-from swarmwsd.training.sdm import SDMSettings, train_sdm
+from swarmwsd.training.sdm import SDMSettings, fit_sdm, train_sdm
 
 Recipe = Mapping[str, Mapping[str, Any]]
 _QUANTISER_PASSAGES = 32
@@ -45,6 +47,10 @@ def build(
         second_task=partial(Tagger, **recipe["tagger"]),
         checkpoint=checkpoint,
     )
+    corpus.mixture = replace(corpus.mixture, **recipe["refinement"]["mixture"])
+    schedule = replace(model.settings.schedule, **recipe["refinement"]["schedule"])
+    model.settings = replace(model.settings, schedule=schedule)
+    fit_sdm(model, corpus)
     passages = corpus.passages(training)
     uses = [corpus.usages(), passages]
     senses = sense_vectors(model, concept_definitions(wordnet), uses, **recipe["usage"])

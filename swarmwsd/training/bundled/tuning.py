@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from swarmwsd.fitness import Coherence, SameWord, Scorer, VectorCoherence
+from swarmwsd.fitness import Coherence, SameWord, Scorer
 from swarmwsd.fitness.bundled import EnglishAnalyzer, LetterCase
 from swarmwsd.fitness.bundled.model import BundledModel, Weights
 from swarmwsd.fitness.prior import Prior
@@ -14,8 +14,8 @@ from swarmwsd.lexicon import load_wordnet
 from swarmwsd.text import Document, Sentence
 
 ANALYSER_GRID = {
-    "noun_join": (0.003, 0.01, 0.03, 0.1, 0.3),
-    "other_join": (0.03, 0.1, 0.2, 0.3, 0.5),
+    "noun_join": (0.01, 0.03, 0.1, 0.2, 0.3),
+    "other_join": (0.1, 0.2, 0.3, 0.5, 0.7, 0.85),
     "own_lemma": (-1.0, 0.0, 1.0, 2.0, 3.0),
 }
 
@@ -31,7 +31,7 @@ def tune(model: BundledModel, data: Sequence[Labelled]) -> Weights:
         "unseen": Prior(0, 0, 1),
     }
     couplings: dict[str, Coherence] = {
-        "coherence": VectorCoherence(model.topics),
+        "coherence": model.coherence,
         "same_word": SameWord(),
     }
     columns = [np.concatenate([s.score(c) for c in logit.documents]) for s in scorers.values()]

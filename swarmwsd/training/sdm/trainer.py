@@ -52,6 +52,19 @@ def train_sdm(
         model.second_task = second_task(encoder.dimensions)
     spread = [Example(e.text, e.labels) for e in sample[:: len(sample) // 64 + 1]]
     model.centre([w for batch in make_batches(encoder, spread, 1) for w in batch.windows])
+    return model, fit_sdm(model, examples, development=development, checkpoint=checkpoint)
+
+
+def fit_sdm(
+    model: SemanticDiffusionModel,
+    examples: Sequence[Example] | Draw,
+    *,
+    development: Sequence[Example] = (),
+    checkpoint: Path | None = None,
+) -> History:
+    """Train `model` on from where it is, by its `settings`."""
+    inventory, encoder, settings = model.inventory, model.encoder, model.settings
+    sample = examples(np.random.default_rng(0)) if callable(examples) else examples
 
     def batches(rng: np.random.Generator) -> list[Batch]:
         drawn = examples(rng) if callable(examples) else examples
@@ -78,13 +91,12 @@ def train_sdm(
             checkpoint=checkpoint and checkpoint.with_suffix(".glosses.pt"),
             description="Gloss pretraining",
         )
-    history = run(
+    return run(
         partial(_loss, model, weights),
         settings.schedule,
         validate=partial(_validate, model, held_out) if held_out else None,
         checkpoint=checkpoint,
     )
-    return model, history
 
 
 def _loss(model: SemanticDiffusionModel, weights: np.ndarray | None, batch: Batch) -> torch.Tensor:
