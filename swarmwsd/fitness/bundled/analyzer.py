@@ -1,7 +1,8 @@
 """Finding the targets of raw English text: parts of speech, lemmas, multiwords and names."""
 
+import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -18,6 +19,8 @@ from swarmwsd.text import Document, Sentence, Skipped, Target, Word
 from swarmwsd.text.words import split_words
 
 LONGEST_MULTIWORD = 6
+_DOUBT = 0.05
+"""A part of speech stays open if the tagger finds it this likely, relative to its favourite."""
 _POS = {pos: TAGS.index(pos) for pos in "nvar"}
 _REASONS = {"name": "name", "auxiliary": "auxiliary", "function": "function word"}
 _CLITIC = re.compile(r"(?:(n['’ʼ]t)|['’ʼ](?:s|re|ve|ll|d|m))$", re.IGNORECASE)
@@ -29,20 +32,24 @@ _ADDRESS = re.compile(r"(?:\bhttps?://|\bwww\.)\S*[\w/]|(?<![\w.+-])[\w.+-]+@[\w
 
 
 class _Tagged(NamedTuple):
-    """A word with its likeliest tag, each tag's probability, and that of joining the last word."""
+    """A word with its likeliest tag, each tag's probability, and that of joining the last word.
+
+    The tag is `given` if it is the caller's.
+    """
 
     start: int
     end: int
     tag: str
     odds: list[float]
     joins: float
+    given: bool
 
 
 class _Open(NamedTuple):
-    """A target whose written form fits several lemmas, as *found* fits *find* and *found*."""
+    """A target with several `(lemma, pos, log odds)` readings, as *found* is *find* or *found*."""
 
     target: Target
-    lemmas: Sequence[str]
+    options: Sequence[tuple[str, str, float]]
 
 
 class EnglishAnalyzer:
@@ -97,12 +104,13 @@ class EnglishAnalyzer:
             reading, np.array(spans, np.int64).reshape(-1, 3), np.array(cases, np.int64)
         )
         logits[np.array(cases) == LOWER, TAGS.index("name")] -= 4
+        logits[:, : len(_POS)] += self.weights.content
         odds = np.exp(logits[:, :-1] - logits[:, :-1].max(axis=1, keepdims=True))
         joins = 0.5 + 0.5 * np.tanh(logits[:, -1] / 2)
         rows = zip(odds.argmax(axis=1).tolist(), odds.tolist(), joins.tolist(), strict=True)
         for own in words:
             yield [
-                _Tagged(start, end, tag or TAGS[best], row, join)
+                _Tagged(start, end, tag or TAGS[best], row, join, bool(tag))
                 for (start, end, tag), (best, row, join) in zip(own, rows, strict=False)
             ]
 
@@ -138,24 +146,26 @@ class EnglishAnalyzer:
             }
             if found:
                 pos = max(found, key=lambda pos: first.odds[_POS[pos]] + last.odds[_POS[pos]])
-                return _target(Target(first.start, last.end, "", pos), found[pos]), length
+                return _target(Target(first.start, last.end), {pos: found[pos]}), length
         return None, 1
 
     def _single(self, text: str, words: list[_Tagged], i: int) -> Target | _Open | Skipped:
         start, end, tag, *_ = word = words[i]
         written = text[start:end]
         if tag == "name":
-            rows = self.wordnet.candidates(lookup_form(written), "n")
-            proper = tuple(row for row in rows if self.wordnet.proper[row])
-            if proper and not _inside_name(text, words, i):
-                return Target(start, end, lookup_form(written), "n", among=proper)
+            for lemma in self._readings(written).get("n", ()):
+                rows = self.wordnet.candidates(lemma, "n")
+                proper = tuple(row for row in rows if self.wordnet.proper[row])
+                if proper and not _inside_name(text, words, i):
+                    return Target(start, end, lemma, "n", among=proper)
         if written.isdigit():
             return Skipped(start, end, written, "number")
         if tag not in _POS:
             return Skipped(start, end, written, _REASONS.get(tag, tag))
         if found := self._readings(written):
-            pos = tag if tag in found else max(found, key=lambda pos: word.odds[_POS[pos]])
-            return _target(Target(start, end, "", pos), found[pos])
+            if word.given and tag in found:
+                return _target(Target(start, end), {tag: found[tag]})
+            return _target(Target(start, end), found, word.odds)
         return Skipped(start, end, written, "not in the inventory")
 
     def _complete(self, text: str, target: Target, word: _Tagged) -> Target | _Open:
@@ -165,29 +175,44 @@ class EnglishAnalyzer:
         written = text[target.start : target.end]
         if not (found := self._readings(written)):
             return replace(target, lemma=lookup_form(written) or written)
-        pos = target.pos if target.pos in found else max(found, key=lambda p: word.odds[_POS[p]])
-        return _target(replace(target, pos=pos), found[pos])
+        if target.pos in found:
+            return _target(target, {target.pos: found[target.pos]})
+        return _target(target, found, word.odds)
 
     def _settle(self, item: _Open, text: str, sentence: int, reading: Reading) -> Target:
-        """Choose the lemma whose senses together are likeliest here."""
-        target, wordnet = item.target, self.wordnet
-        own = item.lemmas[0] == lookup_form(text[target.start : target.end])
-        if own and target.pos == "v" and _BEFORE_INFINITIVE.search(text, 0, target.start):
-            return replace(target, lemma=item.lemmas[0])
-        groups = [wordnet.candidates(lemma, target.pos) for lemma in item.lemmas]
+        """Choose the reading by the tagger's odds and by how well its senses together fit."""
+        target, wordnet, weights = item.target, self.wordnet, self.weights
+        form, options = lookup_form(text[target.start : target.end]), item.options
+        is_verb = any(option[:2] == (form, "v") for option in options)
+        if is_verb and _BEFORE_INFINITIVE.search(text, max(target.start - 24, 0), target.start):
+            options = [option for option in options if option[0] == form or option[1] != "v"]
+        groups = [wordnet.candidates(lemma, pos) for lemma, pos, _ in options]
         rows = np.concatenate(groups)
         span = np.array([[sentence, target.start, target.end]])
         scores = self.model.sense_logits(reading, span, np.zeros_like(rows), wordnet.concepts[rows])
-        scores += Prior(self.weights.count).of(wordnet.counts[rows], wordnet.ranks[rows])
+        scores += Prior(weights.count).of(wordnet.counts[rows], wordnet.ranks[rows])
         totals = np.logaddexp.reduceat(scores, np.cumsum([0, *map(len, groups[:-1])]))
-        totals[0] += own * self.weights.own_lemma
-        return replace(target, lemma=item.lemmas[int(totals.argmax())])
+        totals += [
+            weights.tagger * odds + weights.own_lemma * (w == form) for w, _, odds in options
+        ]
+        lemma, pos, _ = options[int(totals.argmax())]
+        return replace(target, lemma=lemma, pos=pos)
 
 
-def _target(target: Target, lemmas: Sequence[str]) -> Target | _Open:
-    if len(lemmas) > 1:
-        return _Open(target, lemmas)
-    return Target(target.start, target.end, lemmas[0], target.pos, target.id, target.pin)
+def _target(
+    target: Target, found: Mapping[str, Sequence[str]], odds: Sequence[float] = (1.0,) * len(_POS)
+) -> Target | _Open:
+    """`target` with its lemma and part of speech, or with the readings that are still open."""
+    least = _DOUBT * max(odds[_POS[pos]] for pos in found)
+    options = [
+        (lemma, pos, math.log(odds[_POS[pos]] + 1e-30))
+        for pos, lemmas in found.items()
+        if odds[_POS[pos]] >= least
+        for lemma in lemmas
+    ]
+    if len(options) > 1:
+        return _Open(target, options)
+    return Target(target.start, target.end, *options[0][:2], target.id, target.pin)
 
 
 def _words(sentence: Sentence) -> list[Word]:

@@ -33,6 +33,8 @@ class Weights:
         coherence, same_word: the weights of `VectorCoherence` and `SameWord`.
         noun_join, other_join: how sure the tagger must be that a multiword of WordNet is meant.
         own_lemma: the bonus for reading a word as a lemma itself, as in *eyeglasses*.
+        tagger: how much the tagger counts against the senses' fit, in choosing a part of speech.
+        content: the log odds added for a content word, since a lost word costs more than a stray.
     """
 
     count: float = 0.7
@@ -46,6 +48,8 @@ class Weights:
     noun_join: float = 0.02
     other_join: float = 0.3
     own_lemma: float = 0.0
+    tagger: float = 1.0
+    content: float = 1.0
 
 
 class BundledModel:

@@ -16,6 +16,7 @@ from swarmwsd.text import Document, Sentence
 ANALYSER_GRID = {
     "noun_join": (0.01, 0.03, 0.1, 0.2, 0.3),
     "other_join": (0.1, 0.2, 0.3, 0.5, 0.7, 0.85),
+    "tagger": (0.5, 1.0, 2.0, 4.0, 8.0),
     "own_lemma": (-1.0, 0.0, 1.0, 2.0, 3.0),
 }
 
