@@ -31,10 +31,9 @@ class DiffusionSettings(Settings):
 _SMALL_DATA = replace(
     PAPER,
     base="",
-    max_length=64,
     frozen_layers=10,
     cache_frozen=True,
-    sentence_weight=1.0,
+    sentence_weight=2.5,
     live_glosses=False,
     pair_head=False,
     steps=4,

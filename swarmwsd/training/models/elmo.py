@@ -30,8 +30,8 @@ class ElmoSettings(NeuralSettings):
 
     dimensions: int = within(128, 2)
     layers: int = within(2, 1)
-    window: int = within(20, 1)
-    pretraining_epochs: int = 3
+    window: int = within(6, 1)
+    pretraining_epochs: int = 6
     pretraining_rate: float = 3e-3
     frozen_layers: int = 0
     glosses: bool = False
@@ -44,16 +44,18 @@ class Elmo(NeuralClassifier[ElmoSettings]):
         epochs=15,
         learning_rate=1e-3,
         head_rate=2e-3,
-        batch_size=32,
-        dropout=0.3,
+        batch_size=16,
+        dropout=0.15,
         smoothing=0.05,
         beta=0.9,
         monitor="loss",
+        patience=5,
         thresholds=True,
     )
     presets: ClassVar = {
         "baseline": {**BASELINE, "frozen_layers": 99, "dropout": 0},
         "gloss": {"glosses": True},
+        "paper": {"window": 20, "batch_size": 32, "dropout": 0.3, "patience": 3},
     }
 
     @property
