@@ -97,7 +97,7 @@ GROUPS = {
             TEXT,
         ),
         Row("tag, one document", "tag -i {}.txt --format jsonl", BOOK),
-        Row("tag --jobs 2, one document", "tag -i {}.txt --format jsonl --jobs 2", MILLION),
+        Row("tag, one long document", "tag -i {}.txt --format jsonl", MILLION),
     ],
     "fitness": [
         Row(f"tag --fitness {name}", f"tag -i {{}}.txt --format jsonl --fitness {name}", TEXT)

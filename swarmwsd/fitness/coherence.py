@@ -22,8 +22,8 @@ class Coherence(Protocol):
     ) -> None:
         """Add `weight` times the reward of each pair of candidates to `out` (rows, columns).
 
-        `rows` and `columns` are ascending indices into `choices`, and both cover every target of
-        one problem. Pairs within one target must get nothing.
+        `rows` and `columns` are ascending indices into `choices`, within one problem, and `rows`
+        covers its every target. Pairs within one target must get nothing.
         """
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,9 +11,10 @@ from swarmwsd.errors import InputError, unknown
 from swarmwsd.fitness.choices import Choices, Scorer
 from swarmwsd.fitness.coherence import Coherence
 from swarmwsd.lexicon import Inventory
-from swarmwsd.text import Analyzer, Document
+from swarmwsd.text import Analyzer
 
 SCOPES = ("sentence", "document")
+_SUPPORT_CELLS = 4_000_000
 
 
 class Term(NamedTuple):
@@ -68,11 +69,10 @@ class Fitness:
             beam=self.beam * max(unary, coherence) if unary > 0 else math.inf,
         )
 
-    def begin(self, document: Document) -> None:
-        """Name the next document to the scorers that have a `begin`, to work on meanwhile."""
-        for term in self.terms:
-            if begin := getattr(term.scorer, "begin", None):
-                begin(document)
+    @property
+    def early_scorers(self) -> list[Any]:
+        """Those with a method `begin(document)`, which starts on a document in the background."""
+        return [term.scorer for term in self.terms if hasattr(term.scorer, "begin")]
 
     def unary(self, choices: Choices) -> dict[str, np.ndarray]:
         """The weighted scores (S,) of each role."""
@@ -94,6 +94,11 @@ class Fitness:
         for coherence, weight in self.couplings:
             coherence.add(table, choices, rows, columns, weight)
         return table
+
+    def support(self, choices: Choices, rows: np.ndarray, picks: np.ndarray) -> np.ndarray:
+        """(rows,): each candidate's coherence with all of `picks`, summed in small tables."""
+        blocks = np.array_split(picks, len(rows) * len(picks) // _SUPPORT_CELLS + 1)
+        return np.sum([self.pairwise(choices, rows, block).sum(axis=1) for block in blocks], axis=0)
 
 
 def mix(parts: Sequence[tuple[Fitness, float]]) -> Fitness:

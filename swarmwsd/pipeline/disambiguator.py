@@ -3,6 +3,7 @@
 import uuid
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from itertools import chain, pairwise
@@ -16,6 +17,7 @@ from swarmwsd.errors import InputError
 from swarmwsd.fitness import Choices, Fitness
 from swarmwsd.lexicon import Inventory
 from swarmwsd.parallel import parallel_map
+from swarmwsd.parallel.blas import one_blas_thread
 from swarmwsd.pipeline.answers import annotate
 from swarmwsd.pipeline.inputs import Pins, apply_pins, from_text, from_tokens
 from swarmwsd.pipeline.problem import Problem, build_problems
@@ -195,7 +197,8 @@ class Disambiguator:
         while windows:
             window = windows.popleft()
             if waiting := windows or then:
-                self.fitness.begin(waiting[0])
+                for scorer in self.fitness.early_scorers:
+                    scorer.begin(waiting[0])
             sentences = window.sentences
             if any(s.targets is None or not all(t.lemma for t in s.targets) for s in sentences):
                 window = replace(window, sentences=tuple(self._analyzer.analyze(window)))
@@ -206,15 +209,16 @@ class Disambiguator:
     ) -> Annotations:
         document = work.document
         whole = Annotations(text=document.text, start=document.start, id=document.id)
-        for window in self._analysed(work.windows, then):
-            if pins:
-                pinned = tuple(apply_pins(sentence, pins, used) for sentence in window.sentences)
-                window = replace(window, sentences=pinned)
-            part = self._solve(window)
-            whole += part
-            whole.skipped += part.skipped
-            whole.fitness += part.fitness
-            whole.evaluations += part.evaluations
+        with one_blas_thread() if self.fitness.early_scorers else nullcontext():
+            for window in self._analysed(work.windows, then):
+                if pins:
+                    pinned = (apply_pins(sentence, pins, used) for sentence in window.sentences)
+                    window = replace(window, sentences=tuple(pinned))
+                part = self._solve(window)
+                whole += part
+                whole.skipped += part.skipped
+                whole.fitness += part.fitness
+                whole.evaluations += part.evaluations
         return whole
 
     def _solve(self, window: Document) -> Annotations:
@@ -254,7 +258,7 @@ class Disambiguator:
             picks = chosen[problem.first : problem.last] = problem.chosen(found.best)
             if self.fitness.couplings:
                 rows = np.arange(choices.starts[problem.first], choices.starts[problem.last])
-                support = self.fitness.pairwise(choices, rows, picks).sum(axis=1)
+                support = self.fitness.support(choices, rows, picks)
                 parts.setdefault("neighbours", np.zeros(len(choices)))[rows] += support
         return chosen
 

@@ -10,12 +10,14 @@ from contextlib import contextmanager
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from swarmwsd import Disambiguator
 from swarmwsd.errors import InputError, SwarmWSDError
 from swarmwsd.fitness.prior import Prior
 from swarmwsd.formats.raganato import read_raganato
 from swarmwsd.parallel import AHEAD, cluster, parallel_map
+from swarmwsd.parallel.blas import one_blas_thread
 from swarmwsd.search import get_optimizer
 from swarmwsd.study import load_study, run_study
 
@@ -139,3 +141,16 @@ def test_an_absent_scheduler_is_named(monkeypatch):
         ours.bind(("127.0.0.1", 0))
         with pytest.raises(SwarmWSDError, match="cannot reach a Dask scheduler at 127"):
             list(parallel_map(str, [1], scheduler=f"127.0.0.1:{ours.getsockname()[1]}"))
+
+
+def test_the_last_to_leave_lifts_the_blas_limit():
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    with threadpool_limits(2, "blas"):
+        before, first, second = threads(), one_blas_thread(), one_blas_thread()
+        first.__enter__()
+        with second:
+            first.__exit__(None, None, None)
+            assert 1 in threads()
+        assert threads() == before
