@@ -8,6 +8,9 @@ import numpy as np
 
 from swarmwsd.fitness.choices import Choices
 
+_BLOCK = 1024
+"""Rows multiplied at a time, so that no second table of full size is made."""
+
 
 class Coherence(Protocol):
     """A symmetric reward for choosing two candidates together."""
@@ -56,10 +59,12 @@ class VectorCoherence:
 
         left = scaled(rows)
         right = left if columns is rows else scaled(columns)
-        product = left @ right.T
-        words = choices.word_ids[choices.owners]
-        product[equal_pairs(words[rows], words[columns])] = 0
-        (np.add if weight > 0 else np.subtract)(out, product, out=out)
+        words, combine = choices.word_ids[choices.owners], np.add if weight > 0 else np.subtract
+        for start in range(0, len(rows), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            product = left[block] @ right.T
+            product[equal_pairs(words[rows[block]], words[columns])] = 0
+            combine(out[block], product, out=out[block])
 
 
 @dataclass(frozen=True)
