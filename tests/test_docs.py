@@ -2,6 +2,7 @@
 
 import re
 import runpy
+import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -9,8 +10,10 @@ from urllib.parse import unquote
 
 import pytest
 
+from swarmwsd.cli import main
+
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("fitness/*/*.md")]
 BLOCK = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
@@ -52,3 +55,12 @@ def test_links_lead_to_files(page):
     prose = re.sub(r"^```.*?^```|`[^`\n]*`", "", read(page), flags=re.DOTALL | re.MULTILINE)
     links = re.findall(r"\]\((?!\w+:|#)([^)#\s]+)", prose)
     assert [link for link in links if not (page.parent / unquote(link)).exists()] == []
+
+
+def test_the_readme_shows_real_output(capsys):
+    command, *shown = re.search(r"```console\n\$ (.*?)\n```", read(PAGES[0]), re.DOTALL)[1].split(
+        "\n"
+    )
+    assert main(shlex.split(command)[1:]) == 0
+    printed = capsys.readouterr().out.splitlines()
+    assert [line.split()[:3] for line in printed] == [line.split()[:3] for line in shown]

@@ -48,7 +48,7 @@ class WordNet:
         self.irregular: dict[tuple[str, str], list[str]] = {}
         for pos, form, *lemmas in map(str.split, _lines(arrays["irregular"])):
             self.irregular.setdefault((form, pos), []).extend(lemmas)
-        self._entry = lru_cache(1 << 15)(self._find_entry)
+        self._entry = lru_cache(1 << 14)(self._find_entry)
         self._name = lru_cache(1 << 15)(self._concept_name)
         self._definition = lru_cache(1 << 14)(self._read_definition)
 

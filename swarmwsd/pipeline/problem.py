@@ -1,5 +1,6 @@
 """Score tables, cut into the optimisation problems that the search sees."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,6 +12,8 @@ from swarmwsd.search import PairwiseObjective
 
 MOST_CANDIDATES = 6_000
 """A window with more is searched in parts, which keeps a pairwise table near 150 MB at most."""
+MOST_PRUNED = 2_500
+"""The same once a beam has left few candidates a word, so that a part still spans a page or two."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +64,9 @@ def build_problems(fitness: Fitness, choices: Choices, unary: np.ndarray) -> Ite
 
 def _ranges(fitness: Fitness, choices: Choices, starts: np.ndarray) -> Iterator[tuple[int, int]]:
     cuts = np.flatnonzero(np.diff(choices.sentence_ids) * (fitness.scope == "sentence")) + 1
+    most = MOST_CANDIDATES if math.isinf(fitness.beam) else MOST_PRUNED
     for first, last in pairwise([0, *cuts, len(choices.sizes)]):
-        parts = -(-(starts[last] - starts[first]) // MOST_CANDIDATES) if fitness.couplings else 1
+        parts = -(-(starts[last] - starts[first]) // most) if fitness.couplings else 1
         if parts == 1:
             yield int(first), int(last)
         else:

@@ -60,7 +60,7 @@ class EnglishAnalyzer:
     ) -> None:
         self.wordnet, self.model = wordnet, model or load_model()
         self.weights = weights or self.model.weights
-        self._readings = lru_cache(1 << 16)(partial(readings, wordnet=wordnet))
+        self._readings = lru_cache(1 << 14)(partial(readings, wordnet=wordnet))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return EnglishAnalyzer, (self.wordnet, self.model, self.weights)
