@@ -104,7 +104,7 @@ GROUPS = {
         for name in ("first-sense", "lesk", "doc2vec", "bert", "knowledge")
     ],
     "models": [
-        Row("agreement", "agreement {}.raters.csv", ROWS),
+        Row("agreement", "agreement {}.raters.csv a b", ROWS),
         Row("study", "study {}.toml -o {}.study", STUDY),
         Row("train", "train {}.csv -o {}.model", ROWS),
         Row("tag, a trained model", "tag -i {}.csv --format csv --fitness {}.model", ROWS),
