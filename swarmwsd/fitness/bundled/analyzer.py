@@ -146,7 +146,7 @@ class EnglishAnalyzer:
             }
             if found:
                 pos = max(found, key=lambda pos: first.odds[_POS[pos]] + last.odds[_POS[pos]])
-                return _target(Target(first.start, last.end), {pos: found[pos]}), length
+                return _target(Target(first.start, last.end, "", pos), found, first.odds), length
         return None, 1
 
     def _single(self, text: str, words: list[_Tagged], i: int) -> Target | _Open | Skipped:
@@ -163,9 +163,7 @@ class EnglishAnalyzer:
         if tag not in _POS:
             return Skipped(start, end, written, _REASONS.get(tag, tag))
         if found := self._readings(written):
-            if word.given and tag in found:
-                return _target(Target(start, end), {tag: found[tag]})
-            return _target(Target(start, end), found, word.odds)
+            return _target(Target(start, end, "", tag if word.given else ""), found, word.odds)
         return Skipped(start, end, written, "not in the inventory")
 
     def _complete(self, text: str, target: Target, word: _Tagged) -> Target | _Open:
@@ -175,8 +173,6 @@ class EnglishAnalyzer:
         written = text[target.start : target.end]
         if not (found := self._readings(written)):
             return replace(target, lemma=lookup_form(written) or written)
-        if target.pos in found:
-            return _target(target, {target.pos: found[target.pos]})
         return _target(target, found, word.odds)
 
     def _settle(self, item: _Open, text: str, sentence: int, reading: Reading) -> Target:
@@ -200,9 +196,14 @@ class EnglishAnalyzer:
 
 
 def _target(
-    target: Target, found: Mapping[str, Sequence[str]], odds: Sequence[float] = (1.0,) * len(_POS)
+    target: Target, found: Mapping[str, Sequence[str]], odds: Sequence[float]
 ) -> Target | _Open:
-    """`target` with its lemma and part of speech, or with the readings that are still open."""
+    """`target` with its lemma and part of speech, or with the readings that are still open.
+
+    A part of speech that it already has stands, if the word has such a reading.
+    """
+    if target.pos in found:
+        found = {target.pos: found[target.pos]}
     least = _DOUBT * max(odds[_POS[pos]] for pos in found)
     options = [
         (lemma, pos, math.log(odds[_POS[pos]] + 1e-30))
